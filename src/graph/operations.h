@@ -1,0 +1,168 @@
+// The primitives that graphs are made of. WebNN's operators lower to these; each has one result.
+// Inputs are named in order. Unless a comment says otherwise, they and the result share a data type.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <variant>
+
+#include "base/buffer.h"
+#include "base/functions.h"
+#include "base/shape.h"
+#include "base/window.h"
+
+namespace webnn::op {
+
+struct Input {};
+
+struct Constant {
+  Buffer data;
+};
+
+/// (one to three arguments): broadcast to the result's shape, which may have a higher rank.
+struct Elementwise {
+  Function function;
+  float alpha = 0;
+  float beta = 0;
+};
+
+/// (x, scale, zeroPoint): scale and zeroPoint have x's rank and one shape, which divides x's into blocks.
+struct Quantize {};
+struct Dequantize {};
+
+/// (x): int4 or uint4 to int8 or uint8, or back, keeping the low bits.
+struct Nibbles {};
+
+/// (x): the same bytes in another shape.
+struct Reshape {};
+
+/// (x)
+struct Transpose {
+  Axes permutation;
+};
+
+/// (x): along each axis, item `i` is item `starts + i · steps` of x. A negative step reverses, and zero repeats.
+struct Slice {
+  Shape starts;
+  Strides steps;
+};
+
+/// (parts…)
+struct Concat {
+  uint32_t axis;
+};
+
+/// (x, value): value is a scalar. The padding after x follows from the result's shape.
+struct Pad {
+  enum class Mode : uint8_t { Constant, Edge, Reflection };
+  Mode mode;
+  Shape before;
+};
+
+/// (x)
+struct Triangular {
+  bool upper;
+  int32_t diagonal;
+};
+
+/// (x, indices), as in WebNN.
+struct Gather {
+  uint32_t axis;
+};
+struct GatherElements {
+  uint32_t axis;
+};
+struct GatherNd {};
+
+/// (x, indices, updates), as in WebNN.
+struct ScatterElements {
+  uint32_t axis;
+};
+struct ScatterNd {};
+
+/// (x): the axes are sorted, and stay in the result with size 1. There may be none.
+struct Reduce {
+  Reduction reduction;
+  Axes axes;
+};
+
+/// (x): the axis stays in the result with size 1. The result is int32 or int64.
+struct ArgReduce {
+  bool largest;
+  uint32_t axis;
+};
+
+/// (x)
+struct CumulativeSum {
+  uint32_t axis;
+  bool exclusive;
+  bool reversed;
+};
+
+/// (x)
+struct Softmax {
+  uint32_t axis;
+};
+
+/// (x): (x − mean) / sqrt(variance + epsilon), over the axes from `beginAxis` up to `endAxis`. If it is not `centred`,
+/// the mean is taken as zero, which makes an RMS norm.
+struct Normalize {
+  uint32_t beginAxis;
+  uint32_t endAxis;
+  float epsilon;
+  bool centred = true;
+};
+
+/// (x): over `axis` and the axis after it: 1 for channels last, 2 for channels first.
+struct Pool {
+  Pooling pooling;
+  Window window;
+  uint32_t axis;
+};
+
+/// (x): resizes two axes, in ascending order, to the result's sizes.
+struct Resample {
+  bool linear;
+  std::array<uint32_t, 2> axes;
+  /// For each of the axes, the ratio of output coordinates to input coordinates.
+  std::array<double, 2> scales;
+};
+
+/// (a [… M K], b [… K N]): both have the result's rank, and their leading axes broadcast.
+struct MatMul {};
+
+/// (x [N H W C], filter [KH KW C/groups O]): the result is channels last too.
+struct Conv {
+  Window window;
+  uint32_t groups;
+};
+
+/// (x [N H W C], filter [C KH KW O/groups]): the window is that of the convolution from the result back to x.
+struct ConvTranspose {
+  Window window;
+  uint32_t groups;
+};
+
+// Only the compiler makes the rest.
+
+/// (x): the elements of x, taken as a flat array, at `offset` and `strides`. It stands for transposes and slices.
+struct View {
+  uint32_t offset;
+  Strides strides;
+};
+
+/// (operands…): nothing but the node's program. It stands for element-wise nodes.
+struct Map {};
+
+}  // namespace webnn::op
+
+namespace webnn {
+
+using Operation =
+    std::variant<op::Input, op::Constant, op::Elementwise, op::Quantize, op::Dequantize, op::Nibbles, op::Reshape,
+                 op::Transpose, op::Slice, op::Concat, op::Pad, op::Triangular, op::Gather, op::GatherElements,
+                 op::GatherNd, op::ScatterElements, op::ScatterNd, op::Reduce, op::ArgReduce, op::CumulativeSum,
+                 op::Softmax, op::Normalize, op::Pool, op::Resample, op::MatMul, op::Conv, op::ConvTranspose, op::View,
+                 op::Map>;
+
+}  // namespace webnn
