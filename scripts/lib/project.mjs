@@ -1,0 +1,27 @@
+// Where the project's files are.
+import fs from 'node:fs';
+import path from 'node:path';
+
+export const root = path.resolve(import.meta.dirname, '../..');
+
+/** @param {string[]} parts */
+export const inRoot = (...parts) => path.resolve(root, ...parts);
+
+/**
+ * A path as the user typed it: npm starts scripts in the project's root, wherever it was called.
+ * @param {string} name
+ */
+export const fromCaller = (name) => path.resolve(process.env.INIT_CWD ?? '', name);
+
+/**
+ * The files in these folders of the project, at any depth, as sorted paths from its root with forward slashes.
+ * @param {string[]} folders
+ */
+export function filesIn(...folders) {
+  return folders
+    .filter((folder) => fs.existsSync(inRoot(folder)))
+    .flatMap((folder) => fs.readdirSync(inRoot(folder), { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile())
+    .map((entry) => path.relative(root, path.join(entry.parentPath, entry.name)).replaceAll(path.sep, '/'))
+    .sort();
+}
