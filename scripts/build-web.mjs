@@ -70,7 +70,8 @@ function declareTypes(outdir) {
   for (const name of modules) {
     const fileName = path.join(WEB, `${name}.ts`);
     const { outputText, diagnostics } = ts.transpileDeclaration(fs.readFileSync(fileName, 'utf8'), { fileName });
-    if (diagnostics?.length) throw new Error(`${fileName}: ${ts.flattenDiagnosticMessageText(diagnostics[0].messageText, '\n')}`);
+    if (diagnostics?.length)
+      throw new Error(`${fileName}: ${ts.flattenDiagnosticMessageText(diagnostics[0].messageText, '\n')}`);
     const target = path.join(outdir, `${name}.d.ts`);
     fs.mkdirSync(path.dirname(target), { recursive: true });
     fs.writeFileSync(target, outputText);
@@ -92,7 +93,8 @@ export async function buildWeb({ sanitize = false } = {}) {
 
   for (const variant of SIMD_VARIANTS) {
     const source = usable.includes(variant) ? variant : usable[0];
-    if (source !== variant && !sanitize) console.warn(`The ${variant} core is missing or stale: the ${source} one stands in.`);
+    if (source !== variant && !sanitize)
+      console.warn(`The ${variant} core is missing or stale: the ${source} one stands in.`);
     fs.copyFileSync(corePath(source, 'wasm'), path.join(outdir, `webnn-${variant}.wasm`));
   }
   generateIdl();

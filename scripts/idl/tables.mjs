@@ -54,7 +54,10 @@ function rowOf(model, member) {
 
 /** @param {Model} model */
 export function writeTables(model) {
-  const dictionaries = new Set([...OTHER_DICTIONARIES, ...model.operators.map((operator) => argumentsOf(operator).options)]);
+  const dictionaries = new Set([
+    ...OTHER_DICTIONARIES,
+    ...model.operators.map((operator) => argumentsOf(operator).options),
+  ]);
   return [
     "import * as idl from '../idl/convert.js';",
     "import { OPERAND, OPERANDS, type OperatorRow, type Parameter } from '../idl/signature.js';",

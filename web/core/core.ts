@@ -58,7 +58,13 @@ export class Core {
   readonly #encoder = new TextEncoder();
   readonly #decoder = new TextDecoder();
 
-  constructor(bindings: Bindings, module: WebAssembly.Module, memory: WebAssembly.Memory, simd: Simd, threads?: number) {
+  constructor(
+    bindings: Bindings,
+    module: WebAssembly.Module,
+    memory: WebAssembly.Memory,
+    simd: Simd,
+    threads?: number,
+  ) {
     this.bindings = bindings;
     this.memory = memory;
     this.simd = simd;

@@ -1,7 +1,7 @@
 // What differs between a browser and Node (or Deno, or Bun).
 
 /** Node's modules come through this, since an import of them would break a browser's bundle. */
-export const node: NodeJS.Process | undefined = globalThis.process?.getBuiltinModule ? globalThis.process : undefined;
+export const node = typeof globalThis.process?.getBuiltinModule === 'function' ? globalThis.process : undefined;
 
 export const coreCount = (): number =>
   node?.getBuiltinModule('os').availableParallelism() ?? navigator.hardwareConcurrency ?? 1;

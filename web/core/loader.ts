@@ -10,7 +10,8 @@ const MAX_PAGES = 65536;
 
 /** A module with one function, which gives `i8x16.relaxed_swizzle` two zero vectors. */
 const RELAXED_SIMD_PROBE = [
-  0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 13, 1, 11, 1, 1, 123, 32, 0, 32, 0, 253, 128, 2, 11,
+  0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 13, 1, 11, 1, 1, 123, 32, 0, 32, 0, 253, 128, 2,
+  11,
 ];
 
 function toThreadCount(value: unknown, where: string): number {
@@ -50,7 +51,8 @@ function createMemory(): WebAssembly.Memory {
     try {
       return new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum, shared: true });
     } catch (error) {
-      if (maximum / 2 < INITIAL_PAGES) throw unsupported(`Even ${maximum / 16} MiB of shared memory was refused (${error}).`);
+      if (maximum / 2 < INITIAL_PAGES)
+        throw unsupported(`Even ${maximum / 16} MiB of shared memory was refused (${error}).`);
     }
   }
 }

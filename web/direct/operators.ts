@@ -52,7 +52,9 @@ class Engine {
 
   /** WebNN has no empty tensor, but an element-wise operator maps empty arrays to one. It is checked as on one element. */
   #callOnNothing(signature: Signature<Argument>, values: Values, destination: Destination | undefined): TypedArray {
-    const filled = values.map((value) => (value instanceof Argument ? new Argument(value.data, { ...value, shape: [1] }) : value));
+    const filled = values.map((value) =>
+      value instanceof Argument ? new Argument(value.data, { ...value, shape: [1] }) : value,
+    );
     const { isElementwise, outputs } = this.#routines.find(signature, filled);
     this.#routines.trim();
     if (!isElementwise) throw new TypeError(`${signature.name}: the input is empty`);
@@ -69,7 +71,11 @@ export function createOperators(core: Core): object {
       const values = signature.convert(args);
       const out = (args[signature.arity] as { out?: unknown } | undefined)?.out;
       if (out === undefined) return engine.call(signature, values, undefined);
-      return engine.call(signature, values, signature.returnsList ? toDestinations(out, where) : [toDestination(out, where)]);
+      return engine.call(
+        signature,
+        values,
+        signature.returnsList ? toDestinations(out, where) : [toDestination(out, where)],
+      );
     };
     return [signature.name, call];
   });

@@ -50,7 +50,11 @@ export function arrayFor(slot: Slot, destination: Destination | undefined): Type
 }
 
 /** A result states its data type only if its array does not. */
-export function resultOf({ isBare, dataType, shape, kind }: Slot, array: TypedArray, destination: Destination | undefined) {
+export function resultOf(
+  { isBare, dataType, shape, kind }: Slot,
+  array: TypedArray,
+  destination: Destination | undefined,
+) {
   const data = destination?.data ?? array;
   if (isBare) return data;
   const isImplied = impliedType(destination?.kind ?? kind) === dataType;

@@ -70,7 +70,10 @@ export class Routine {
       this.heldBytes = weightBytes + arenaBytes;
       this.#plan = plan;
       const places = new Map(ids.map((id, place) => [id, place]));
-      this.#bindingOrder = [...plan.inputs.map((id) => places.get(id) as number), ...operands.map((_, index) => ids.length + index)];
+      this.#bindingOrder = [
+        ...plan.inputs.map((id) => places.get(id) as number),
+        ...operands.map((_, index) => ids.length + index),
+      ];
     } catch (error) {
       plan?.free();
       throw error;

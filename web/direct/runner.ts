@@ -98,7 +98,13 @@ export class Runner {
   }
 
   /** Passes the arrays of an element-wise call through the scratch block, a box at a time. */
-  #stream(routine: Routine, given: TypedArray[], resident: boolean[], signature: Signature<Argument>, values: Values): void {
+  #stream(
+    routine: Routine,
+    given: TypedArray[],
+    resident: boolean[],
+    signature: Signature<Argument>,
+    values: Values,
+  ): void {
     const last = routine.inputs.length;
     const arrays = given.map((array, slot) => {
       if (slot === last || !conflicts(routine, given[last], array)) return array;
@@ -109,7 +115,9 @@ export class Runner {
     const boxes = new Boxes(routine.outputs[0].shape, BOX_ELEMENTS);
     const routineFor = (run: number) => {
       const cut = (value: unknown) =>
-        value instanceof Argument ? new Argument(value.data, { ...value, shape: boxes.partOf(value.shape, run) }) : value;
+        value instanceof Argument
+          ? new Argument(value.data, { ...value, shape: boxes.partOf(value.shape, run) })
+          : value;
       return this.#routines.find(signature, values.map(cut));
     };
     const full = routineFor(boxes.run);

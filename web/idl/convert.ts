@@ -16,7 +16,10 @@ export const isObject = (value: unknown): value is Record<PropertyKey, unknown> 
 
 /** Quotes a caller's text, with the characters that could disguise a message spelled out. */
 export const printable = (text: string): string =>
-  text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  text.replace(
+    /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 
 /** Describes any value for a message. */
 export function show(value: unknown): string {

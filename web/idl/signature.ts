@@ -84,7 +84,8 @@ export class Signature<Operand> {
       const value = values[place];
       if (value === undefined || place === this.arity) return;
       if (!holdsOperands) options[name] = value;
-      else operands[name] = Array.isArray(value) ? value.map((item) => idOf(item, where)) : idOf(value as Operand, where);
+      else
+        operands[name] = Array.isArray(value) ? value.map((item) => idOf(item, where)) : idOf(value as Operand, where);
     });
     return { op: this.name, operands, options };
   }

@@ -26,7 +26,9 @@ export function toBufferSource(value: unknown, where: string): BufferSource {
 export function fit(source: BufferSource, descriptor: Descriptor, byteLength: number, method: string): TypedArray {
   if (source.byteLength !== byteLength) {
     const actual = source.byteLength || '0 (is it detached?)';
-    throw new TypeError(`${method}: ${showDescriptor(descriptor)} takes ${byteLength} bytes, but the buffer has ${actual}`);
+    throw new TypeError(
+      `${method}: ${showDescriptor(descriptor)} takes ${byteLength} bytes, but the buffer has ${actual}`,
+    );
   }
   if (!ArrayBuffer.isView(source)) return new Uint8Array(source);
   const kind = kindOf(source);

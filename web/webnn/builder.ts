@@ -101,7 +101,8 @@ class Builder {
       if (name === '') throw new TypeError('build: the name of an output is empty');
       const where = `build: the output ${show(name)}`;
       const descriptor = this.#own(operand, where);
-      if (operand.sources.length === 0) throw new TypeError(`${where} is an input or a constant; pass it through identity()`);
+      if (operand.sources.length === 0)
+        throw new TypeError(`${where} is an input or a constant; pass it through identity()`);
       return { name, descriptor };
     });
     this.#checkConstantTensors(outputs.values());
@@ -169,5 +170,7 @@ export const builders = new PlatformInterface<Builder, MLGraphBuilder>('MLGraphB
 
 for (const row of operators) {
   const signature = new Signature(row, operands.unwrap);
-  builders.define(signature.name, signature.arity, (builder, args) => builder.operator(signature, signature.convert(args)));
+  builders.define(signature.name, signature.arity, (builder, args) =>
+    builder.operator(signature, signature.convert(args)),
+  );
 }

@@ -74,7 +74,10 @@ export class MLContext implements webnn.MLContext {
       toTimeline(this);
       requireArguments('createExportableTensor', gpuDevice === undefined ? 1 : 2, 2);
       toTensorDescriptor(descriptor, 'createExportableTensor: descriptor');
-      throw new DOMException('createExportableTensor: a CPU context shares no memory with the GPU', 'NotSupportedError');
+      throw new DOMException(
+        'createExportableTensor: a CPU context shares no memory with the GPU',
+        'NotSupportedError',
+      );
     });
   }
 
