@@ -26,7 +26,8 @@ DataType dataTypeOf(const Json& descriptor) { return *dataTypeNamed(textOf(descr
 
 TensorType typeOf(const Json& descriptor) {
   TensorType type{dataTypeOf(descriptor), {}};
-  for (const Json& dimension : descriptor["shape"]) type.shape.push_back(static_cast<uint32_t>(numberOf(dimension).value));
+  for (const Json& dimension : descriptor["shape"])
+    type.shape.push_back(static_cast<uint32_t>(numberOf(dimension).value));
   return type;
 }
 

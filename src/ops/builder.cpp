@@ -37,8 +37,9 @@ Result<> checkOperands(const Call& call, const Operator& self) {
       if (type.rank() < limits.minRank || type.rank() > limits.maxRank) {
         const bool tooLow = type.rank() < limits.minRank;
         const char* bound = tooLow ? "at least " : "at most ";
-        return fail("{} is {}, but its rank must be {}{}", {limits.name, type, limits.minRank == limits.maxRank ? "" : bound,
-                                                            tooLow ? limits.minRank : limits.maxRank});
+        return fail("{} is {}, but its rank must be {}{}",
+                    {limits.name, type, limits.minRank == limits.maxRank ? "" : bound,
+                     tooLow ? limits.minRank : limits.maxRank});
       }
       if (limits.dataTypes != 0) continue;
       if (first == nullptr) {

@@ -1,5 +1,5 @@
-// The calls of MLGraphBuilder, on a graph. Each validates, and then adds nodes. After a failure the graph may hold nodes
-// that nothing uses, for the caller to drop.
+// The calls of MLGraphBuilder, on a graph. Each validates, and then adds nodes. After a failure the graph may hold
+// nodes that nothing uses, for the caller to drop.
 #pragma once
 
 #include <string_view>

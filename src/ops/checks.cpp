@@ -9,8 +9,8 @@ namespace webnn::ops {
 namespace {
 
 bool broadcastsTo(const Shape& from, const Shape& to) {
-  return from.size() <= to.size() && std::equal(from.rbegin(), from.rend(), to.rbegin(),
-                                                [](uint32_t a, uint32_t b) { return a == 1 || a == b; });
+  return from.size() <= to.size() &&
+         std::equal(from.rbegin(), from.rend(), to.rbegin(), [](uint32_t a, uint32_t b) { return a == 1 || a == b; });
 }
 
 }  // namespace
@@ -26,7 +26,8 @@ Result<> checkSize(const char* what, const TensorType& type) {
 }
 
 Result<> checkDescriptor(const char* what, const TensorType& type) {
-  if (type.rank() > kMaxRank) return fail("{} has rank {}, which is over the limit of {}", {what, type.rank(), kMaxRank});
+  if (type.rank() > kMaxRank)
+    return fail("{} has rank {}, which is over the limit of {}", {what, type.rank(), kMaxRank});
   return checkSize(what, type);
 }
 

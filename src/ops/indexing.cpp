@@ -41,7 +41,8 @@ Result<Values> addGather(const Call& call, Operation gather, const Shape& shape)
 
 Result<Values> addScatter(const Call& call, Operation scatter, const Shape& updatesShape) {
   TRY(checkShape(call, "updates", updatesShape));
-  return Values{call.graph.add(std::move(scatter), {call.operand("input"), call.operand("indices"), call.operand("updates")},
+  return Values{call.graph.add(std::move(scatter),
+                               {call.operand("input"), call.operand("indices"), call.operand("updates")},
                                call.typeOf("input"))};
 }
 

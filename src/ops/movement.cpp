@@ -28,7 +28,8 @@ Result<Values> lowerReshape(const Call& call, const Operator& /*self*/) {
   const Shape& input = call.shapeOf("input");
   const Shape shape = TRY(newShapeOf(call));
   if (elementCount(shape) != elementCount(input)) {
-    return fail("newShape {} has {} elements, but input {} has {}", {shape, elementCount(shape), input, elementCount(input)});
+    return fail("newShape {} has {} elements, but input {} has {}",
+                {shape, elementCount(shape), input, elementCount(input)});
   }
   return Values{reshape(call.graph, call.operand("input"), shape)};
 }
@@ -123,7 +124,8 @@ Result<Values> lowerConcat(const Call& call, const Operator& /*self*/) {
   for (const ValueId part : parts) {
     const Shape& shape = call.graph.shapeOf(part);
     if (axis < shape.size()) expected[axis] = shape[axis];
-    if (shape != expected) return fail("inputs have shapes {} and {}, but only axis {} may differ", {first, shape, axis});
+    if (shape != expected)
+      return fail("inputs have shapes {} and {}, but only axis {} may differ", {first, shape, axis});
     total += shape[axis];
   }
   TRY(outputDimension(total));

@@ -38,7 +38,8 @@ struct Layer {
   [[nodiscard]] ValueId operand(const char* name, uint32_t direction) const {
     if (isCell) return call.operand(name);
     const Shape& shape = call.shapeOf(name);
-    return reshape(graph, sliceAlong(graph, call.operand(name), 0, direction, 1), Shape(shape.begin() + 1, shape.end()));
+    return reshape(graph, sliceAlong(graph, call.operand(name), 0, direction, 1),
+                   Shape(shape.begin() + 1, shape.end()));
   }
 
   /// The part of x for `count` gates from `first` on.
@@ -178,7 +179,8 @@ Result<Values> lowerGru(const Call& call, const Operator& /*self*/) {
     const Gates updateAndReset = gatesOf(layer, direction, 0, 2, true);
     const Gates candidate = gatesOf(layer, direction, 2, 1, !resetAfter);
     std::optional<ValueId> biasToReset;
-    if (resetAfter && call.has("recurrentBias")) biasToReset = layer.gates(layer.operand("recurrentBias", direction), 0, 2);
+    if (resetAfter && call.has("recurrentBias"))
+      biasToReset = layer.gates(layer.operand("recurrentBias", direction), 0, 2);
 
     ValueId hidden = layer.initialState(layer.hiddenState(), direction);
     for (uint32_t step = 0; step < layer.steps; ++step) {
@@ -190,7 +192,8 @@ Result<Values> lowerGru(const Call& call, const Operator& /*self*/) {
       ValueId fromHidden = matMul(graph, resetAfter ? hidden : layer.mul(reset, hidden), candidate.recurrentWeight);
       if (biasToReset) fromHidden = layer.add(fromHidden, *biasToReset);
       if (resetAfter) fromHidden = layer.mul(fromHidden, reset);
-      const ValueId fresh = layer.mul(layer.activate(1, layer.add(fromHidden, fromInput)), apply(graph, Sub, {one, update}));
+      const ValueId fresh =
+          layer.mul(layer.activate(1, layer.add(fromHidden, fromInput)), apply(graph, Sub, {one, update}));
       hidden = layer.add(fresh, layer.mul(update, hidden));
       states.setHidden(direction, time, hidden);
     }

@@ -134,7 +134,8 @@ Result<Values> lowerPool(const Call& call, const Operator& self) {
   const TensorType& input = call.typeOf("input");
   const uint32_t axis = call.is("layout", "nchw") ? 2 : 1;
   const Shape dimensions = TRY(listOf(call, "windowDimensions", 2, 1));
-  const PaddedWindow window = TRY(windowOf(call, call.has("windowDimensions") ? dimensions.data() : &input.shape[axis]));
+  const PaddedWindow window =
+      TRY(windowOf(call, call.has("windowDimensions") ? dimensions.data() : &input.shape[axis]));
   const auto placesOf = [&](bool roundUp) -> Result<Shape> {
     Shape places(2);
     for (size_t i = 0; i < 2; ++i) places[i] = TRY(placesAlong(window, i, input.shape[axis + i], roundUp));

@@ -25,8 +25,10 @@ constexpr TensorLimits kComparison[] = {{"a"}, {"b"}, {"output", 0, kMaxRank, kT
 constexpr TensorLimits kPredicate[] = {{"a"}, {"output", 0, kMaxRank, kTruth}};
 constexpr TensorLimits kPrelu[] = {{"input"}, {"slope"}, {"output"}};
 constexpr TensorLimits kWhere[] = {{"condition", 0, kMaxRank, kTruth}, {"trueValue"}, {"falseValue"}, {"output"}};
-constexpr TensorLimits kQuantize[] = {{"input"}, {"scale"}, {"zeroPoint", 0, kMaxRank, kQuantized}, {"output", 0, kMaxRank, kQuantized}};
-constexpr TensorLimits kDequantize[] = {{"input"}, {"scale", 0, kMaxRank, kFloats}, {"zeroPoint"}, {"output", 0, kMaxRank, kFloats}};
+constexpr TensorLimits kQuantize[] = {
+    {"input"}, {"scale"}, {"zeroPoint", 0, kMaxRank, kQuantized}, {"output", 0, kMaxRank, kQuantized}};
+constexpr TensorLimits kDequantize[] = {
+    {"input"}, {"scale", 0, kMaxRank, kFloats}, {"zeroPoint"}, {"output", 0, kMaxRank, kFloats}};
 constexpr TensorLimits kAlongAxis[] = {{"input", 1}, {"output", 1}};
 constexpr TensorLimits kConcat[] = {{"inputs", 1}, {"output", 1}};
 constexpr TensorLimits kSplit[] = {{"input", 1}, {"outputs", 1}};
@@ -34,20 +36,38 @@ constexpr TensorLimits kMatrices[] = {{"input", 2}, {"output", 2}};
 constexpr TensorLimits kGather[] = {{"input", 1}, {"indices", 0, kMaxRank, kIndices}, {"output"}};
 constexpr TensorLimits kGatherElements[] = {{"input", 1}, {"indices", 1, kMaxRank, kIndices}, {"output", 1}};
 constexpr TensorLimits kGatherNd[] = {{"input", 1}, {"indices", 1, kMaxRank, kIndices}, {"output"}};
-constexpr TensorLimits kScatterElements[] = {{"input", 1}, {"indices", 1, kMaxRank, kIndices}, {"updates", 1}, {"output", 1}};
+constexpr TensorLimits kScatterElements[] = {
+    {"input", 1}, {"indices", 1, kMaxRank, kIndices}, {"updates", 1}, {"output", 1}};
 constexpr TensorLimits kScatterNd[] = {{"input", 1}, {"indices", 1, kMaxRank, kIndices}, {"updates"}, {"output", 1}};
 constexpr TensorLimits kArgReduce[] = {{"input", 1}, {"output", 0, kMaxRank, setOf(Int32, Int64)}};
-constexpr TensorLimits kBatchNormalization[] = {{"input", 1}, {"mean", 1, 1}, {"variance", 1, 1}, {"scale", 1, 1}, {"bias", 1, 1}, {"output", 1}};
+constexpr TensorLimits kBatchNormalization[] = {{"input", 1},    {"mean", 1, 1}, {"variance", 1, 1},
+                                                {"scale", 1, 1}, {"bias", 1, 1}, {"output", 1}};
 constexpr TensorLimits kInstanceNormalization[] = {{"input", 4, 4}, {"scale", 1, 1}, {"bias", 1, 1}, {"output", 4, 4}};
 constexpr TensorLimits kLayerNormalization[] = {{"input"}, {"scale"}, {"bias"}, {"output"}};
 constexpr TensorLimits kMatMul[] = {{"a", 2}, {"b", 2}, {"output", 2}};
 constexpr TensorLimits kGemm[] = {{"a", 2, 2}, {"b", 2, 2}, {"c", 0, 2}, {"output", 2, 2}};
 constexpr TensorLimits kConv[] = {{"input", 4, 4}, {"filter", 4, 4}, {"bias", 1, 1}, {"output", 4, 4}};
 constexpr TensorLimits kImages[] = {{"input", 4, 4}, {"output", 4, 4}};
-constexpr TensorLimits kGru[] = {{"input", 3, 3}, {"weight", 3, 3}, {"recurrentWeight", 3, 3}, {"bias", 2, 2}, {"recurrentBias", 2, 2}, {"initialHiddenState", 3, 3}, {"output0", 3, 3}, {"output1", 4, 4}};
-constexpr TensorLimits kGruCell[] = {{"input", 2, 2}, {"weight", 2, 2}, {"recurrentWeight", 2, 2}, {"hiddenState", 2, 2}, {"bias", 1, 1}, {"recurrentBias", 1, 1}, {"output", 2, 2}};
-constexpr TensorLimits kLstm[] = {{"input", 3, 3}, {"weight", 3, 3}, {"recurrentWeight", 3, 3}, {"bias", 2, 2}, {"recurrentBias", 2, 2}, {"peepholeWeight", 2, 2}, {"initialHiddenState", 3, 3}, {"initialCellState", 3, 3}, {"output0", 3, 3}, {"output1", 3, 3}, {"output2", 4, 4}};
-constexpr TensorLimits kLstmCell[] = {{"input", 2, 2}, {"weight", 2, 2}, {"recurrentWeight", 2, 2}, {"hiddenState", 2, 2}, {"cellState", 2, 2}, {"bias", 1, 1}, {"recurrentBias", 1, 1}, {"peepholeWeight", 1, 1}, {"output0", 2, 2}, {"output1", 2, 2}};
+constexpr TensorLimits kGru[] = {{"input", 3, 3},   {"weight", 3, 3},        {"recurrentWeight", 3, 3},
+                                 {"bias", 2, 2},    {"recurrentBias", 2, 2}, {"initialHiddenState", 3, 3},
+                                 {"output0", 3, 3}, {"output1", 4, 4}};
+constexpr TensorLimits kGruCell[] = {{"input", 2, 2},       {"weight", 2, 2}, {"recurrentWeight", 2, 2},
+                                     {"hiddenState", 2, 2}, {"bias", 1, 1},   {"recurrentBias", 1, 1},
+                                     {"output", 2, 2}};
+constexpr TensorLimits kLstm[] = {{"input", 3, 3},
+                                  {"weight", 3, 3},
+                                  {"recurrentWeight", 3, 3},
+                                  {"bias", 2, 2},
+                                  {"recurrentBias", 2, 2},
+                                  {"peepholeWeight", 2, 2},
+                                  {"initialHiddenState", 3, 3},
+                                  {"initialCellState", 3, 3},
+                                  {"output0", 3, 3},
+                                  {"output1", 3, 3},
+                                  {"output2", 4, 4}};
+constexpr TensorLimits kLstmCell[] = {
+    {"input", 2, 2}, {"weight", 2, 2},        {"recurrentWeight", 2, 2}, {"hiddenState", 2, 2}, {"cellState", 2, 2},
+    {"bias", 1, 1},  {"recurrentBias", 1, 1}, {"peepholeWeight", 1, 1},  {"output0", 2, 2},     {"output1", 2, 2}};
 
 constexpr Operator kOperators[] = {
     {"abs", kUnary, kSigned, lowerFunction, Abs},
