@@ -16,7 +16,7 @@ inline constexpr size_t kPipelineBuffers = 11;
 
 struct Stage {
   BlockKernel kernel;
-  /// Slots. A kernel that takes fewer arguments has its first repeated.
+  /// Slots. A kernel that takes fewer arguments has its last repeated.
   std::array<uint8_t, 3> arguments;
   /// The slot of a buffer that is not among the arguments. The last stage writes the pipeline's result instead.
   uint8_t result;

@@ -1,0 +1,204 @@
+// The table of element-wise functions. A row names a function, its types, its cost, and a functor on vectors.
+#include "kernels/elementwise/functions.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "kernels/elementwise/sweep.h"
+#include "kernels/lane_type.h"
+#include "simd/convert.h"
+#include "simd/erf.h"
+#include "simd/exp.h"
+#include "simd/integer.h"
+#include "simd/log.h"
+#include "simd/pow.h"
+#include "simd/sigmoid.h"
+#include "simd/trigonometry.h"
+
+namespace webnn::kernels {
+namespace {
+
+using namespace simd;  // NOLINT(google-build-using-namespace): the table is written in its terms.
+
+/// The kernel for a functor that gives a mask, of (x) or (a, b). It writes a byte of 0 or 1 for each lane.
+template <typename T, typename Functor>
+[[gnu::flatten]] void predicate(const Block& block) {
+  const auto next = [](auto&... readers) {
+    const auto mask = [&] { return as<int32_t>(Functor{}(readers.take()...)); };
+    if constexpr (sizeof(T) == 1) {
+      return -as<int8_t>(mask());
+    } else if constexpr (sizeof(T) == 4) {
+      return -narrow<int8_t>(mask);
+    } else {
+      const auto words = [&] {
+        const I32 first = mask();
+        return lowWords(first, mask());
+      };
+      const std::array halves = {words(), words()};
+      return -narrow<int8_t>([&, call = 0] mutable { return halves[call++ % 2]; });
+    }
+  };
+  constexpr size_t kCount = sizeof(T) == 8 ? 8 : 16;
+  if constexpr (std::is_invocable_v<Functor, Vec<T>>) sweep<uint8_t, kCount, T>(block, next);
+  else sweep<uint8_t, kCount, T, T>(block, next);
+}
+
+/// `a > b` is `b < a`.
+template <BlockKernel kKernel>
+void swapped(const Block& block) {
+  Block mirror = block;
+  std::swap(mirror.arguments[0], mirror.arguments[1]);
+  [[clang::noinline]] kKernel(mirror);
+}
+
+template <typename T>
+[[gnu::flatten]] void where(const Block& block) {
+  sweep<T, kLanes<T>, uint8_t, T, T>(block, [](auto& condition, auto& a, auto& b) {
+    const auto isFalse = condition.template take<kLanes<T>>() == 0;
+    const auto mask = [&]<size_t... kByte>(std::index_sequence<kByte...>) {
+      return __builtin_shufflevector(isFalse, isFalse, (kByte / sizeof(T))...);
+    }(std::make_index_sequence<16>{});
+    return select(mask, b.take(), a.take());
+  });
+}
+
+/// The square root as pow has it, which differs at −0 and −∞.
+WEBNN_INLINE F32 powOfHalf(F32 x) {
+  return __builtin_elementwise_sqrt(select(x == kSplat<-kInfinity>, kSplat<kInfinity>, x + F32{}));
+}
+
+template <typename Functor>
+constexpr BlockKernel onFloats(Functor /*functor*/) {
+  return lanewise<float, Functor>;
+}
+
+/// Networks raise whole tensors to a few exponents, which need no logarithm.
+BlockKernel powKernelFor(const Operand& exponent) {
+  if (exponent.rowStride == 0 && exponent.columnStride == 0) {
+    const float value = *reinterpret_cast<const float*>(exponent.data);
+    if (value == 2) return onFloats([](F32 x) { return x * x; });
+    if (value == 3) return onFloats([](F32 x) { return x * x * x; });
+    if (value == 0.5F) return onFloats([](F32 x) { return powOfHalf(x); });
+    if (value == -0.5F) return onFloats([](F32 x) { return kSplat<1.0F> / powOfHalf(x); });
+  }
+  return onFloats([](F32 x, F32 y) { return pow(x, y); });
+}
+
+void floatPow(const Block& block) { powKernelFor(block.arguments[1])(block); }
+
+/// A function's kernels, by data type.
+struct Row {
+  Function function;
+  /// The time for an element, as a multiple of the time to copy it.
+  uint8_t cost;
+  KernelsByType<BlockKernel> kernels;
+};
+
+template <typename... Types>
+constexpr auto each(auto functor) {
+  return byType<BlockKernel, Types...>([]<typename T> { return lanewise<T, decltype(functor)>; });
+}
+
+template <typename... Types>
+constexpr auto test(auto functor) {
+  return byType<BlockKernel, Types...>([]<typename T> { return predicate<T, decltype(functor)>; });
+}
+
+/// For all types, with the arguments in their order or swapped.
+template <bool kSwaps>
+constexpr auto ordering(auto functor) {
+  return byType<BlockKernel, float, int8_t, uint8_t, int32_t, uint32_t, int64_t, uint64_t>([]<typename T> {
+    constexpr BlockKernel kKernel = predicate<T, decltype(functor)>;
+    return kSwaps ? swapped<kKernel> : kKernel;
+  });
+}
+
+constexpr auto floats(auto functor) { return each<float>(functor); }
+constexpr auto signedTypes(auto functor) { return each<float, int8_t, int32_t, int64_t>(functor); }
+constexpr auto integers(auto functor) { return each<int8_t, uint8_t, int32_t, uint32_t, int64_t, uint64_t>(functor); }
+constexpr auto allTypes(auto functor) { return floats(functor) | integers(functor); }
+/// For functions where signed and unsigned integers give the same bits.
+constexpr auto allWidths(auto functor) { return each<float, uint8_t, uint32_t, uint64_t>(functor); }
+constexpr auto testAllWidths(auto functor) { return test<float, uint8_t, uint32_t, uint64_t>(functor); }
+
+constexpr auto kLess = [](auto a, auto b) { return less(a, b); };
+constexpr auto kLessOrEqual = []<typename V>(V a, V b) {
+  if constexpr (std::is_same_v<V, F32>) return a <= b;
+  else return ~less(b, a);
+};
+constexpr auto kSign = []<typename V>(V x) {
+  return keep(x > 0, kSplat<LaneOf<V>{1}>) + keep(x < 0, kSplat<LaneOf<V>{-1}>);
+};
+constexpr auto kPrelu = [](auto x, auto slope) { return select(x < 0, multiply(x, slope), x); };
+constexpr auto kHardSwish = [](F32 x) {
+  return x * (clamp(x + kSplat<3.0F>, F32{}, kSplat<6.0F>) * kSplat<1.0F / 6>);
+};
+constexpr auto kHardSigmoid = [](F32 x, Parameters p) {
+  return clamp(multiplyAdd(x, p.alpha, p.beta), F32{}, kSplat<1.0F>);
+};
+constexpr auto kNever = [](auto x) { return decltype(x){}; };
+
+using enum Function;
+
+constexpr std::array kRows = {
+    Row{Abs, 1, signedTypes([](auto x) { return abs(x); })},
+    Row{Ceil, 1, floats([](F32 x) { return __builtin_elementwise_ceil(x); })},
+    Row{Cos, 6, floats([](F32 x) { return cos(x); })},
+    Row{Erf, 6, floats([](F32 x) { return erf(x); })},
+    Row{Exp, 4, floats([](F32 x) { return exp(x); })},
+    Row{Floor, 1, floats([](F32 x) { return __builtin_elementwise_floor(x); })},
+    Row{Log, 4, floats([](F32 x) { return log(x); })},
+    Row{Neg, 1, allWidths([](auto x) { return -x; })},
+    Row{Reciprocal, 2, floats([](F32 x) { return kSplat<1.0F> / x; })},
+    Row{RoundEven, 1, floats([](F32 x) { return __builtin_wasm_nearest_f32x4(x); })},
+    Row{Sin, 6, floats([](F32 x) { return sin(x); })},
+    Row{Sign, 1, signedTypes(kSign)},
+    Row{Sqrt, 3, floats([](F32 x) { return __builtin_elementwise_sqrt(x); })},
+    Row{Tan, 7, floats([](F32 x) { return tan(x); })},
+    Row{Clamp, 1, floats([](F32 x, Parameters p) { return clamp(x, p.alpha, p.beta); })},
+    Row{Elu, 4, floats([](F32 x, Parameters p) { return select(x < 0, p.alpha * expm1(atMost(x, F32{})), x); })},
+    Row{Gelu, 9, floats([](F32 x) { return gelu(x); })},
+    Row{HardSigmoid, 1, floats(kHardSigmoid)},
+    Row{HardSwish, 1, floats(kHardSwish)},
+    Row{LeakyRelu, 1, floats([](F32 x, Parameters p) { return kPrelu(x, p.alpha); })},
+    Row{Linear, 1, floats([](F32 x, Parameters p) { return multiplyAdd(x, p.alpha, p.beta); })},
+    Row{Sigmoid, 5, floats([](F32 x) { return sigmoid(x); })},
+    Row{Silu, 5, floats([](F32 x) { return silu(x); })},
+    Row{Softplus, 7, floats([](F32 x) { return softplus(x); })},
+    Row{Softsign, 2, floats([](F32 x) { return x / (abs(x) + kSplat<1.0F>); })},
+    Row{Tanh, 4, floats([](F32 x) { return tanh(x); })},
+    Row{LogicalNot, 1, test<uint8_t>([](U8 x) { return x == 0; })},
+    Row{IsNaN, 1, test<float>([](F32 x) { return x != x; }) | test<uint8_t, uint32_t, uint64_t>(kNever)},
+    Row{IsInfinite, 1,
+        test<float>([](F32 x) { return abs(x) == kSplat<kInfinity>; }) | test<uint8_t, uint32_t, uint64_t>(kNever)},
+    Row{Add, 1, allWidths([](auto a, auto b) { return a + b; })},
+    Row{Sub, 1, allWidths([](auto a, auto b) { return a - b; })},
+    Row{Mul, 1, allWidths([](auto a, auto b) { return multiply(a, b); })},
+    Row{Div, 3, floats([](F32 a, F32 b) { return a / b; }) | integers([](auto a, auto b) { return divide(a, b); })},
+    Row{Max, 2, allTypes([](auto a, auto b) { return max(a, b); })},
+    Row{Min, 2, allTypes([](auto a, auto b) { return min(a, b); })},
+    Row{Pow, 16, KernelsByType<BlockKernel>{floatPow} | integers([](auto a, auto b) { return integerPow(a, b); })},
+    Row{Prelu, 1, signedTypes(kPrelu)},
+    Row{Equal, 1, testAllWidths([](auto a, auto b) { return a == b; })},
+    Row{NotEqual, 1, testAllWidths([](auto a, auto b) { return a != b; })},
+    Row{Greater, 1, ordering<true>(kLess)},
+    Row{GreaterOrEqual, 1, ordering<true>(kLessOrEqual)},
+    Row{Lesser, 1, ordering<false>(kLess)},
+    Row{LesserOrEqual, 1, ordering<false>(kLessOrEqual)},
+    Row{LogicalAnd, 1, test<uint8_t>([](U8 a, U8 b) { return min(a, b) != 0; })},
+    Row{LogicalOr, 1, test<uint8_t>([](U8 a, U8 b) { return (a | b) != 0; })},
+    Row{LogicalXor, 1, test<uint8_t>([](U8 a, U8 b) { return (a == 0) ^ (b == 0); })},
+    Row{Where, 2, byType<BlockKernel, uint8_t, int16_t, uint32_t, uint64_t>([]<typename T> { return where<T>; })},
+};
+
+}  // namespace
+
+ElementwiseKernel functionKernel(Function function, DataType dataType) {
+  const Row& row = *std::ranges::find(kRows, function, &Row::function);
+  return {row.kernels[dataType], static_cast<float>(row.cost * bytesOf(dataType)) * kNanosecondsPerByte};
+}
+
+}  // namespace webnn::kernels

@@ -1,0 +1,19 @@
+// Finds the kernel for an element-wise function.
+#pragma once
+
+#include "base/data_type.h"
+#include "base/functions.h"
+#include "kernels/elementwise/block.h"
+
+namespace webnn::kernels {
+
+struct ElementwiseKernel {
+  BlockKernel run;
+  float nanosecondsPerElement;
+};
+
+/// For any function but Cast, and a type that WebNN allows it. That is the type of the last argument; only Where takes
+/// float16.
+ElementwiseKernel functionKernel(Function function, DataType dataType);
+
+}  // namespace webnn::kernels
