@@ -26,7 +26,7 @@ using Kernel = decltype(ReduceKernel::run);
 
 /// `kMake<T>()` gives the reducer.
 template <typename T, auto kMake>
-[[gnu::flatten]] void reduce(const Slab& shape, const void* source, void* target) {
+[[gnu::flatten, gnu::noinline]] void reduce(const Slab& shape, const void* source, void* target) {
   const Slab slab = shape;
   const auto reducer = kMake.template operator()<T>();
   const auto* group = static_cast<const T*>(source);
@@ -77,7 +77,7 @@ constexpr auto kExtreme = []<typename T> {
 
 /// ln Σ eˣ = m + ln Σ eˣ⁻ᵐ, with m the largest x.
 void logSumExp(const Slab& slab, const void* source, void* target) {
-  [[clang::noinline]] reduce<float, kExtreme<true>>(slab, source, target);
+  reduce<float, kExtreme<true>>(slab, source, target);
   const auto* group = static_cast<const float*>(source);
   auto* results = static_cast<float*>(target);
   const bool isRow = slab.stride == 1;
