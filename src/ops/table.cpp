@@ -18,7 +18,6 @@ constexpr DataTypes kQuantized = kBytes | setOf(Int32, Uint32, Int4, Uint4);
 /// The types of the specification, which has no 4-bit ones.
 constexpr DataTypes kAny = kSummable | kBytes;
 
-// NOLINTBEGIN(*-avoid-c-arrays): their lengths follow from their rows.
 constexpr TensorLimits kUnary[] = {{"input"}, {"output"}};
 constexpr TensorLimits kBinary[] = {{"a"}, {"b"}, {"output"}};
 constexpr TensorLimits kComparison[] = {{"a"}, {"b"}, {"output", 0, kMaxRank, kTruth}};
@@ -174,7 +173,6 @@ constexpr Operator kOperators[] = {
     {"lstm", kLstm, kFloats, lowerLstm},
     {"lstmCell", kLstmCell, kFloats, lowerLstm},
 };
-// NOLINTEND(*-avoid-c-arrays)
 
 }  // namespace
 

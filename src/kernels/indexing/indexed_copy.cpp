@@ -6,12 +6,13 @@
 
 #include "kernels/movement/bytes.h"
 #include "kernels/movement/strided_copy.h"
+#include "simd/lanes.h"
 
 namespace webnn::kernels {
 namespace {
 
 using simd::I32;
-using U32 = simd::Vec<uint32_t>;
+using simd::U32;
 
 constexpr size_t kBlock = 512;
 /// With room for a vector that starts at the last item.

@@ -1,8 +1,9 @@
 #include "kernels/pooling/fold.h"
 
-#include <algorithm>
-#include <array>
 #include <type_traits>
+
+#include "kernels/lane_type.h"
+#include "simd/lanes.h"
 
 namespace webnn::kernels {
 namespace {
@@ -15,9 +16,9 @@ WEBNN_INLINE V combine(V total, V next) {
     return total + next;
   } else if constexpr (std::is_same_v<V, F32>) {
     // All ones is a NaN, and atLeast keeps it from then on.
-    return F32(simd::I32(simd::atLeast(total, next)) | (next != next));  // NOLINT(misc-redundant-expression)
+    return F32(simd::I32(simd::atLeast(total, next)) | (next != next));
   } else {
-    return total < next ? next : total;
+    return simd::max(total, next);
   }
 }
 
@@ -73,15 +74,14 @@ FoldKernel unrolledFor(size_t taps) {
 
 FoldKernel foldKernelFor(Folding folding, DataType type, size_t taps) {
   using enum Folding;
-  using enum DataType;
   if (folding == Sum) return unrolledFor<Sum>(taps);
   if (folding == Quotient) return unrolledFor<Quotient>(taps);
   if (folding == SumOfSquares) return foldRuns<SumOfSquares>;
   if (folding == RootOfSum) return foldRuns<RootOfSum>;
-  if (type == Float32) return unrolledFor<Max>(taps);
-  if (bitsOf(type) == 8) return type == Int8 ? foldRuns<Max, int8_t> : foldRuns<Max, uint8_t>;
-  if (bitsOf(type) == 32) return type == Int32 ? foldRuns<Max, int32_t> : foldRuns<Max, uint32_t>;
-  return type == Int64 ? foldRuns<Max, int64_t> : foldRuns<Max, uint64_t>;
+  if (type == DataType::Float32) return unrolledFor<Max>(taps);
+  static constexpr auto kIntegerMaxima = byType<FoldKernel, int8_t, uint8_t, int32_t, uint32_t, int64_t, uint64_t>(
+      []<typename T> { return foldRuns<Max, T>; });
+  return kIntegerMaxima[type];
 }
 
 }  // namespace webnn::kernels

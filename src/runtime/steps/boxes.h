@@ -20,9 +20,6 @@ struct BoxAxis {
 /// `box` has a range for each axis.
 using BoxRunner = std::function<void(const Frame& frame, const Range* box)>;
 
-/// A rough time to copy a byte, for estimates.
-inline constexpr double kNanosecondsPerByte = 0.05;
-
 /// Adds a step over at most kMaxInternalRank axes. Outer ones are cut first, so that inner ones stay long.
 void addBoxStep(Planner& planner, const char* name, std::span<const BoxAxis> axes, double nanosecondsPerItem,
                 BoxRunner run);

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "kernels/indexing/indexed_copy.h"
+#include "kernels/lane_type.h"
 #include "runtime/steps/boxes.h"
 #include "runtime/steps/steps.h"
 
@@ -31,7 +32,7 @@ void planIndexed(Planner& planner, uint32_t axis, size_t axisCount, bool perElem
       .entries = elementCount(table.shape, axis, axis + axisCount),
   };
   std::copy_n(&table.shape[axis], axisCount, indexing.axisSizes.begin());
-  const double nanoseconds = indexing.elementBytes * kNanosecondsPerByte +
+  const double nanoseconds = indexing.elementBytes * kernels::kNanosecondsPerByte +
                              kNanosecondsPerIndex * axisCount / (perElement ? 1 : indexing.inner);
   const size_t leastInner = std::min(indexing.inner, kLeastSliceBytes / indexing.elementBytes);
 

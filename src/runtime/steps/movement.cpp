@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "kernels/lane_type.h"
 #include "kernels/movement/strided_copy.h"
 #include "kernels/movement/triangle.h"
 #include "runtime/steps/boxes.h"
@@ -65,7 +66,7 @@ void planCopy(const Tensor& source, const Tensor& target, Planner& planner) {
   for (size_t index = 0; index < loops.size(); ++index) axes[index].size = loops[index].size;
 
   addBoxStep(planner, "copy", std::span(axes).first(loops.size()),
-             bytes * kNanosecondsPerByte + kNanosecondsPerRun / run,
+             bytes * kernels::kNanosecondsPerByte + kNanosecondsPerRun / run,
              [loops, bytes, from = source.ref, to = target.ref](const Frame& frame, const Range* box) {
                std::array<CopyLoop, kMaxInternalRank> part;
                ptrdiff_t sourceStart = 0;
@@ -112,7 +113,7 @@ void plan(const op::Triangular& triangular, Planner& planner) {
   const kernels::Triangle triangle{input.shape[rank - 2], input.shape[rank - 1], bytesOf(input.dataType),
                                    triangular.upper, triangular.diagonal};
   const std::array<BoxAxis, 3> axes{{{elementCount(input.shape, 0, rank - 2)}, {triangle.rows}, {triangle.columns}}};
-  addBoxStep(planner, "triangular", axes, triangle.elementBytes * kNanosecondsPerByte + 2.0 / triangle.columns,
+  addBoxStep(planner, "triangular", axes, triangle.elementBytes * kernels::kNanosecondsPerByte + 2.0 / triangle.columns,
              [triangle, from = input.ref, to = planner.output().ref](const Frame& frame, const Range* box) {
                kernels::copyTriangle(triangle, box[0], box[1], box[2], frame.at(from), frame.at(to));
              });

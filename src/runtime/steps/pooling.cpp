@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "kernels/lane_type.h"
 #include "kernels/pooling/slide.h"
 #include "runtime/steps/boxes.h"
 #include "runtime/steps/steps.h"
@@ -17,7 +18,9 @@ constexpr size_t kBandBytes = 16 << 10;
 
 size_t mostTaps(const Slide& slide) { return std::min<size_t>(slide.window.size, slide.inputSize); }
 
-double nanosecondsPerOutputByte(const Slide& slide) { return kNanosecondsPerByte * (1 + mostTaps(slide) / 2.0); }
+double nanosecondsPerOutputByte(const Slide& slide) {
+  return kernels::kNanosecondsPerByte * (1 + mostTaps(slide) / 2.0);
+}
 
 bool coversAxis(const WindowAxis& window, size_t inputSize, size_t outputSize) {
   return outputSize == 1 && window.padding == 0 && window.dilation == 1 && window.size >= inputSize;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "kernels/lane_type.h"
 #include "kernels/resampling/resample.h"
 #include "runtime/steps/boxes.h"
 #include "runtime/steps/steps.h"
@@ -29,7 +30,7 @@ void plan(const op::Resample& resample, Planner& planner) {
       {.size = output.shape[x], .most = std::clamp<size_t>(columnsThatFit, 1, kernels::kMaxResampledColumns)},
       {.size = pixel, .least = kernels::kMaxResampledRowBytes / bytes, .most = kernels::kMaxResampledRowBytes / bytes},
   }};
-  addBoxStep(planner, "resample", axes, 2 * bytes * kNanosecondsPerByte + 0.3 / pixel,
+  addBoxStep(planner, "resample", axes, 2 * bytes * kernels::kNanosecondsPerByte + 0.3 / pixel,
              [resampling, bytes, from = input.ref, to = output.ref](const Frame& frame, const Range* box) {
                kernels::resample(resampling,
                                  {box[0], box[1], box[2], box[3], {box[4].begin * bytes, box[4].end * bytes}},
