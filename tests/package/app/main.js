@@ -1,0 +1,3 @@
+import { compute } from './compute.js';
+
+globalThis.outcome = compute(globalThis.settings);
