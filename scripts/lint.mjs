@@ -4,10 +4,11 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { buildReplayer } from './lib/build.mjs';
 import { announce, attempt, Failure, main, outputOf } from './lib/command.mjs';
 import { installPackages } from './lib/dependencies.mjs';
 import { layerViolations } from './lib/layers.mjs';
-import { filesIn, fromCaller, inRoot, root } from './lib/project.mjs';
+import { filesIn, filesNamed, inRoot } from './lib/project.mjs';
 import { isolateJson, requireTools, toolEnv } from './lib/toolchain.mjs';
 
 /** @typedef {(files: string[], fix: boolean) => Promise<boolean>} Linter */
@@ -22,7 +23,11 @@ const biome = (files, fix) =>
   ]);
 
 /** @type {Linter} */
-const tsc = () => attempt(inRoot('node_modules/.bin/tsc'), ['--strict', '--noEmit']);
+async function tsc() {
+  (await import('./generate-idl.mjs')).generateIdl();
+  await buildReplayer();
+  return attempt(inRoot('node_modules/.bin/tsc'), ['--strict', '--noEmit']);
+}
 
 /** @type {Linter} */
 async function layers(files) {
@@ -73,26 +78,19 @@ async function clangTidy(files) {
 /** Each linter with the files that it is for. clang-tidy sees a header through the files that include it. */
 const LINTERS = [
   { name: 'Biome', files: /\.(m?js|ts|json|css)$/, lint: biome },
-  { name: 'tsc', files: /^web\/.*\.ts$/, lint: tsc },
+  { name: 'tsc', files: /^(web|scripts)\/.*\.(ts|mjs)$/, lint: tsc },
   { name: 'layers', files: /\.(cpp|h)$/, lint: layers },
   { name: 'clang-format', files: /\.(cpp|h)$/, lint: clangFormat },
   { name: 'clang-tidy', files: /\.cpp$/, lint: clangTidy },
 ];
-
-/** @param {string} name a file or folder from the command line */
-function filesNamed(name) {
-  const place = fromCaller(name);
-  if (!fs.existsSync(place)) throw new Failure(`${name}: no such file or folder`);
-  return fs.statSync(place).isDirectory() ? filesIn(place) : [path.relative(root, place)];
-}
 
 await main(async () => {
   const { values, positionals } = parseArgs({ allowPositionals: true, options: { fix: { type: 'boolean' } } });
   await installPackages();
   const files =
     positionals.length > 0
-      ? positionals.flatMap(filesNamed)
-      : [...filesIn('src', 'bindings', 'web', 'scripts', 'tests', 'bench', 'examples'), 'biome.json', 'package.json'];
+      ? filesNamed(positionals)
+      : [...filesIn('src', 'bindings', 'web', 'scripts', 'tests', 'bench', 'examples'), 'biome.json', 'package.json', 'tsconfig.json'];
 
   const failed = [];
   for (const linter of LINTERS) {

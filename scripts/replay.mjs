@@ -26,7 +26,7 @@ Replays case files through WebNN and the direct API; with none, those in data/, 
   --threads N    at most N threads`;
 
 const OPTIONS = /** @type {const} */ ({
-  only: { type: 'string', multiple: true, default: [''] },
+  only: { type: 'string', multiple: true },
   simd: { type: 'string' },
   threads: { type: 'string' },
   help: { type: 'boolean', short: 'h' },
@@ -45,7 +45,8 @@ function readFile(file) {
   try {
     return fs.readFileSync(file);
   } catch (error) {
-    throw new CaseFileError(`${shortName(file)}: ${getSystemErrorMap().get(error.errno)?.[1] ?? error.message}`);
+    const { errno = 0, message } = /** @type {NodeJS.ErrnoException} */ (error);
+    throw new CaseFileError(`${shortName(file)}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);
   }
 }
 
@@ -96,13 +97,13 @@ await main(async () => {
   const { values, positionals } = parseArgs({ allowPositionals: true, options: OPTIONS });
   if (values.help) return console.log(USAGE);
   const { webnn, loadOps, diagnostics } = await importPackage(values);
-  const ops = await loadOps().catch((error) => Promise.reject(new Failure(error.message)));
+  const ops = await loadOps().catch((/** @type {Error} */ error) => Promise.reject(new Failure(error.message)));
 
   const isTour = positionals.length === 0;
   const files = (isTour ? [inRoot('data')] : positionals.map(fromCaller)).flatMap((place) =>
     caseFilesAt(place, (file) => console.log(`Passed over ${shortName(file)}: it has no "tests".`)),
   );
-  const isWanted = (/** @type {string} */ name) => values.only.some((text) => name.includes(text));
+  const isWanted = (/** @type {string} */ name) => values.only?.some((text) => name.includes(text)) ?? true;
   const score = await replayFiles(files, isWanted, [await webnnEngine(webnn), directEngine(ops)]);
 
   if (score.bySubject.size > 0) await printTable(score, isTour ? ops : undefined);

@@ -62,8 +62,14 @@ export async function bundle(entry, outfile, options) {
   });
 }
 
+/** Makes build/replay.js, which scripts, tests and benchmarks import. */
+export async function buildReplayer() {
+  await bundle('web/replay/index.ts', 'build/replay.js');
+  fs.writeFileSync(inRoot('build/replay.d.ts'), "export * from '../web/replay/index.js';\n");
+}
+
 /**
- * Builds these variants into their packages, and the replayer into build/replay.js.
+ * Builds these variants into their packages, and the replayer.
  * @param {string[]} variants
  */
 export async function build(variants = RELEASE_VARIANTS) {
@@ -78,6 +84,6 @@ export async function build(variants = RELEASE_VARIANTS) {
   announce('Bundling the package');
   const { buildWeb } = await import('../build-web.mjs');
   for (const sanitize of new Set(stale.map((variant) => variant === 'sanitize'))) await buildWeb({ sanitize });
-  await bundle('web/replay/index.ts', 'build/replay.js');
+  await buildReplayer();
   for (const variant of stale) fs.writeFileSync(stampOf(variant), sources);
 }

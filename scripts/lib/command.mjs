@@ -19,8 +19,9 @@ export async function main(body) {
   try {
     await body();
   } catch (error) {
-    if (!(error instanceof Failure || error.code?.startsWith?.('ERR_PARSE_ARGS'))) throw error;
-    console.error(error.message);
+    const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
+    if (!(error instanceof Failure || String(code).startsWith('ERR_PARSE_ARGS'))) throw error;
+    console.error(message);
     process.exitCode = 1;
   }
 }

@@ -2,7 +2,10 @@
 import fs from 'node:fs';
 import { inRoot } from './project.mjs';
 
-/** For each layer, the others that it may include. */
+/**
+ * For each layer, the others that it may include.
+ * @type {Record<string, string[]>}
+ */
 const MAY_INCLUDE = {
   base: [],
   simd: ['base'],

@@ -18,13 +18,13 @@ export const entryUrl = (name) => pathToFileURL(path.join(dist, `${name}.js`)).h
  */
 export async function importPackage({ simd = process.env.WEBNN_SIMD, threads = process.env.WEBNN_THREADS } = {}) {
   const [webnn, { loadOps }, diagnostics] = await Promise.all(
-    ['index', 'ops', 'diagnostics'].map((name) => import(entryUrl(name))),
+    /** @type {const} */ (['index', 'ops', 'diagnostics']).map((name) => import(entryUrl(name))),
   );
   const settings = { simd: simd ?? 'auto', ...(threads && { threads: Number(threads) }) };
   try {
     webnn.configure(settings);
   } catch (error) {
-    throw new Failure(error.message);
+    throw new Failure(/** @type {Error} */ (error).message);
   }
   return { webnn, loadOps, diagnostics, settings };
 }

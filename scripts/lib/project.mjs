@@ -4,6 +4,9 @@ import path from 'node:path';
 
 export const root = path.resolve(import.meta.dirname, '../..');
 
+/** More cases, which tests replay if they are there. */
+export const SHARED_CASES = '../shared/cases';
+
 /** @param {string[]} parts */
 export const inRoot = (...parts) => path.resolve(root, ...parts);
 
@@ -25,3 +28,10 @@ export function filesIn(...folders) {
     .map((entry) => path.relative(root, path.join(entry.parentPath, entry.name)).replaceAll(path.sep, '/'))
     .sort();
 }
+
+/**
+ * The files that a command line names, themselves or by a folder, as paths from the project's root.
+ * @param {string[]} names
+ */
+export const filesNamed = (names) =>
+  names.map(fromCaller).flatMap((place) => (fs.existsSync(place) && fs.statSync(place).isDirectory() ? filesIn(place) : path.relative(root, place)));

@@ -61,7 +61,7 @@ async function install(missing) {
 
   const listed = fs.readFileSync(inRoot('environment.yml'), 'utf8').split('dependencies:')[1];
   const specs = [...listed.matchAll(/- (([\w-]+)\S*)/g)]
-    .filter(([, , name]) => missing.includes('emscripten') || missing.includes(name))
+    .filter(([, , name]) => missing.includes('emscripten') || missing.some((tool) => tool === name))
     .map(([, spec]) => spec);
   announce(`Installing into .toolchain/ with ${path.basename(conda)}: ${specs.join(' ')}`);
   const verb = fs.existsSync(path.join(LOCAL, 'conda-meta')) ? 'install' : 'create';
@@ -76,9 +76,12 @@ async function install(missing) {
 export async function requireTools(...tools) {
   const found = tools.map(findTool);
   const missing = tools.filter((_, index) => !found[index]);
-  if (missing.length === 0) return found;
-  await install(missing);
-  return tools.map(findTool);
+  if (missing.length > 0) await install(missing);
+  return tools.map((tool, index) => {
+    const place = found[index] ?? findTool(tool);
+    if (!place) throw new Failure(`${TOOLS[tool].title} does not run from .toolchain/: delete that folder, and try again.`);
+    return place;
+  });
 }
 
 /**

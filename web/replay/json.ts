@@ -17,11 +17,15 @@ function failAt({ file, text }: Source, offset: number, cause: string): never {
 
 /** A value in a file, with its path from the top, such as `tests[2].inputs.x`. */
 export class Json {
-  constructor(
-    private readonly source: Source,
-    private readonly node: Node,
-    private readonly path: string,
-  ) {}
+  private readonly source: Source;
+  private readonly node: Node;
+  private readonly path: string;
+
+  constructor(source: Source, node: Node, path: string) {
+    this.source = source;
+    this.node = node;
+    this.path = path;
+  }
 
   get type(): Node['type'] {
     return this.node.type;
