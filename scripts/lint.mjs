@@ -90,7 +90,12 @@ await main(async () => {
   const files =
     positionals.length > 0
       ? filesNamed(positionals)
-      : [...filesIn('src', 'bindings', 'web', 'scripts', 'tests', 'bench', 'examples'), 'biome.json', 'package.json', 'tsconfig.json'];
+      : [
+          ...filesIn('src', 'bindings', 'web', 'scripts', 'tests', 'bench', 'examples'),
+          'biome.json',
+          'package.json',
+          'tsconfig.json',
+        ];
 
   const failed = [];
   for (const linter of LINTERS) {

@@ -41,7 +41,11 @@ async function releaseRuns(files) {
   const perBuild = files.filter((file) => PER_BUILD.test(file));
   return [
     ...pairs.map(([node, simd]) => ({ title: `the ${simd} build`, node, files: perBuild, env: { WEBNN_SIMD: simd } })),
-    { title: 'browsers, packaging, tools and docs', node: process.execPath, files: files.filter((file) => !PER_BUILD.test(file)) },
+    {
+      title: 'browsers, packaging, tools and docs',
+      node: process.execPath,
+      files: files.filter((file) => !PER_BUILD.test(file)),
+    },
   ];
 }
 
@@ -66,7 +70,9 @@ await main(async () => {
 
   await build(values.sanitize ? ['sanitize'] : RELEASE_VARIANTS);
   const sanitized = { WEBNN_SIMD: 'plain', WEBNN_DIST: distOf('sanitize') };
-  const runs = values.sanitize ? [{ title: 'the sanitizer build', node: process.execPath, files, env: sanitized }] : await releaseRuns(files);
+  const runs = values.sanitize
+    ? [{ title: 'the sanitizer build', node: process.execPath, files, env: sanitized }]
+    : await releaseRuns(files);
   const results = [];
   for (const run of runs.filter(({ files }) => files.length > 0)) results.push(await execute(run));
 

@@ -34,4 +34,8 @@ export function filesIn(...folders) {
  * @param {string[]} names
  */
 export const filesNamed = (names) =>
-  names.map(fromCaller).flatMap((place) => (fs.existsSync(place) && fs.statSync(place).isDirectory() ? filesIn(place) : path.relative(root, place)));
+  names
+    .map(fromCaller)
+    .flatMap((place) =>
+      fs.existsSync(place) && fs.statSync(place).isDirectory() ? filesIn(place) : path.relative(root, place),
+    );

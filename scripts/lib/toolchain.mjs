@@ -79,7 +79,8 @@ export async function requireTools(...tools) {
   if (missing.length > 0) await install(missing);
   return tools.map((tool, index) => {
     const place = found[index] ?? findTool(tool);
-    if (!place) throw new Failure(`${TOOLS[tool].title} does not run from .toolchain/: delete that folder, and try again.`);
+    if (!place)
+      throw new Failure(`${TOOLS[tool].title} does not run from .toolchain/: delete that folder, and try again.`);
     return place;
   });
 }

@@ -27,7 +27,11 @@ for (const simd of ['plain', 'relaxed']) {
   for (const [scope, replayThere] of Object.entries(SCOPES)) {
     test(`${cases} cases pass in a Chromium ${scope}, on the ${simd} build`, needs('Chromium'), async (t) => {
       const page = await openInChromium(t, site);
-      assert.deepEqual(await page.evaluate(replayThere, { urls: Object.keys(files), simd }), { simd, cases, faults: [] });
+      assert.deepEqual(await page.evaluate(replayThere, { urls: Object.keys(files), simd }), {
+        simd,
+        cases,
+        faults: [],
+      });
     });
   }
 }

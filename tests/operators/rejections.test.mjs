@@ -10,7 +10,8 @@ import { Plain } from './plain.mjs';
 const zeros = (dataType, shape) => ({ dataType, shape, values: dataType.endsWith('64') ? 0n : 0 });
 const floats = (...shape) => zeros('float32', shape);
 const integers = (...shape) => zeros('int32', shape);
-const graphOf = (name, call) => graphOfCall(name, call, 1, (value) => (value instanceof Plain ? value.toListing() : value?.dataType && value));
+const graphOf = (name, call) =>
+  graphOfCall(name, call, 1, (value) => (value instanceof Plain ? value.toListing() : value?.dataType && value));
 
 async function assertRejected(name, call, mentions) {
   const graph = graphOf(name, call);
@@ -18,7 +19,8 @@ async function assertRejected(name, call, mentions) {
     const where = `${describeCall(graph)} through ${engine.name}`;
     const isClear = (error) => {
       assert.ok(error instanceof TypeError, `${where}: ${error}`);
-      for (const text of [name, ...mentions]) assert.ok(error.message.includes(text), `${where}: "${error.message}" lacks "${text}"`);
+      for (const text of [name, ...mentions])
+        assert.ok(error.message.includes(text), `${where}: "${error.message}" lacks "${text}"`);
       return true;
     };
     await assert.rejects(engine.run(graph, graph.outputs), isClear, `${where} was accepted`);
@@ -29,9 +31,21 @@ const matrix = floats(2, 3);
 const image = floats(1, 4, 5, 5);
 const conv = (options, filter = floats(2, 4, 3, 3)) => ({ input: image, filter, options });
 const deconv = (options) => conv(options, floats(4, 2, 3, 3));
-const gru = (changes) => ({ input: floats(2, 1, 3), weight: floats(1, 12, 3), recurrentWeight: floats(1, 12, 4), steps: 2, hiddenSize: 4, ...changes });
+const gru = (changes) => ({
+  input: floats(2, 1, 3),
+  weight: floats(1, 12, 3),
+  recurrentWeight: floats(1, 12, 4),
+  steps: 2,
+  hiddenSize: 4,
+  ...changes,
+});
 const lstm = (changes) => gru({ weight: floats(1, 16, 3), recurrentWeight: floats(1, 16, 4), ...changes });
-const cell = (gates, hiddenState) => ({ input: floats(1, 3), weight: floats(4 * gates, 3), recurrentWeight: floats(4 * gates, 4), hiddenState });
+const cell = (gates, hiddenState) => ({
+  input: floats(1, 3),
+  weight: floats(4 * gates, 3),
+  recurrentWeight: floats(4 * gates, 4),
+  hiddenState,
+});
 
 /** The operator, the call, and what the message must mention. */
 const INVALID = [
@@ -68,7 +82,12 @@ const INVALID = [
   ['slice', { input: matrix, starts: [0, 0], sizes: [2, 0] }, 'sizes', '[2, 0]'],
   ['slice', { input: matrix, starts: [0, 0], sizes: [2, 2], options: { strides: [1, 0] } }, 'strides', '[1, 0]'],
   ['pad', { input: matrix, beginningPadding: [1], endingPadding: [1, 1] }, 'beginningPadding'],
-  ['pad', { input: matrix, beginningPadding: [2, 0], endingPadding: [0, 0], options: { mode: 'reflection' } }, 'beginningPadding', '[2, 0]'],
+  [
+    'pad',
+    { input: matrix, beginningPadding: [2, 0], endingPadding: [0, 0], options: { mode: 'reflection' } },
+    'beginningPadding',
+    '[2, 0]',
+  ],
   ['pad', { input: matrix, beginningPadding: [2 ** 31, 0], endingPadding: [2 ** 31, 0] }, '4294967298'],
   ['tile', { input: matrix, repetitions: [1, 0] }, 'repetitions', '[1, 0]'],
   ['tile', { input: matrix, repetitions: [2 ** 31, 1] }, '4294967296'],
@@ -94,13 +113,25 @@ const INVALID = [
   ['convTranspose2d', deconv({ outputPadding: [1, 0] }), 'outputPadding', '1'],
   ['convTranspose2d', deconv({ outputSizes: [9, 7] }), 'outputSizes', '9'],
   ['maxPool2d', { input: image, options: { windowDimensions: [6, 1] } }, '6', '5'],
-  ['averagePool2d', { input: image, options: { windowDimensions: [2, 2], outputSizes: [3, 3] } }, 'outputSizes', '[3, 3]', '[4, 4]'],
+  [
+    'averagePool2d',
+    { input: image, options: { windowDimensions: [2, 2], outputSizes: [3, 3] } },
+    'outputSizes',
+    '[3, 3]',
+    '[4, 4]',
+  ],
   ['l2Pool2d', { input: image, options: { windowDimensions: [0, 2] } }, 'windowDimensions', '[0, 2]'],
   ['resample2d', { input: image, options: { scales: [1, -2] } }, 'scales', '-2'],
   ['resample2d', { input: image, options: { axes: [1, 2, 3] } }, 'axes'],
 
   ['quantizeLinear', { input: matrix, scale: floats(1, 2), zeroPoint: integers(1, 2) }, 'scale', '[1, 2]', '[2, 3]'],
-  ['dequantizeLinear', { input: integers(2, 3), scale: floats(1, 3), zeroPoint: integers(1, 1) }, 'zeroPoint', '[1, 1]', '[1, 3]'],
+  [
+    'dequantizeLinear',
+    { input: integers(2, 3), scale: floats(1, 3), zeroPoint: integers(1, 1) },
+    'zeroPoint',
+    '[1, 1]',
+    '[1, 3]',
+  ],
   ['gru', gru({ steps: 3 }), 'steps', '3', '[2, 1, 3]'],
   ['gru', gru({ options: { direction: 'both' } }), 'weight', '[1, 12, 3]', '[2, 12, 3]'],
   ['lstm', lstm({ options: { activations: ['relu'] } }), 'activations'],

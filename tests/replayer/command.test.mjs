@@ -16,7 +16,9 @@ const FILES = {
   'good/my cases.txt': `\ufeffCode  Blame\r\n${negations.replaceAll('\n', '\r\n')}`,
   'good/deeper/neg': negations,
   'good/README.md': 'Some cases.',
-  'wrong.json': JSON.stringify({ tests: [{ name: 'neg is off', inputs: { x: floats(1, 2) }, expected: floats(-1, -2.0000005) }] }),
+  'wrong.json': JSON.stringify({
+    tests: [{ name: 'neg is off', inputs: { x: floats(1, 2) }, expected: floats(-1, -2.0000005) }],
+  }),
   'broken.json': '{"tests": [\n{"name": }]}',
 };
 for (const [name, text] of Object.entries(FILES)) {
@@ -25,7 +27,10 @@ for (const [name, text] of Object.entries(FILES)) {
 }
 
 function start(...args) {
-  const { status, stdout, stderr } = spawnSync('npm', ['start', '--silent', '--prefix', root, '--', ...args], { cwd: folder, encoding: 'utf8' });
+  const { status, stdout, stderr } = spawnSync('npm', ['start', '--silent', '--prefix', root, '--', ...args], {
+    cwd: folder,
+    encoding: 'utf8',
+  });
   return { status, output: stdout + stderr, lastLine: stdout.trimEnd().split('\n').at(-1) };
 }
 
@@ -67,7 +72,10 @@ test('finding no case is a failure', () => {
 });
 
 test('a mistaken option gets a message without a stack', () => {
-  for (const [args, message] of [[['--fast'], /--fast/], [['--simd', 'wide'], /wide/]]) {
+  for (const [args, message] of [
+    [['--fast'], /--fast/],
+    [['--simd', 'wide'], /wide/],
+  ]) {
     const { status, output } = start(...args);
     assert.equal(status, 1);
     assert.match(output, message);

@@ -33,12 +33,18 @@ test('the sign of zero counts when the case says so', () => {
 });
 
 test('an absolute tolerance measures values', () => {
-  const { fault } = compare(tensor('float16', [1.25, 3, 2.5]), tensor('float16', [1, 2, 2]), { metric: 'ATOL', value: 0.25 });
+  const { fault } = compare(tensor('float16', [1.25, 3, 2.5]), tensor('float16', [1, 2, 2]), {
+    metric: 'ATOL',
+    value: 0.25,
+  });
   assert.equal(fault, 'at index 1 is 3, expected 2: 1 apart, 0.25 allowed (2 of 3 elements wrong)');
 });
 
 test('another shape or type is a fault', () => {
-  assert.equal(compare(tensor('int32', [1], []), tensor('uint32', [1]), EXACT).fault, 'is int32 [], expected uint32 [1]');
+  assert.equal(
+    compare(tensor('int32', [1], []), tensor('uint32', [1]), EXACT).fault,
+    'is int32 [], expected uint32 [1]',
+  );
 });
 
 test('4-bit values are packed low nibble first', () => {

@@ -41,7 +41,10 @@ for (const [how, text] of Object.entries(SAME)) {
 }
 
 test('x is the first operand, wherever it stands', () => {
-  const text = FLAT.replace('leakyRelu', 'prelu').replace('{"x"', '{"slope": {"shape": [], "data": [2], "type": "float32"}, "x"');
+  const text = FLAT.replace('leakyRelu', 'prelu').replace(
+    '{"x"',
+    '{"slope": {"shape": [], "data": [2], "type": "float32"}, "x"',
+  );
   assert.deepEqual(read(text)[0].operators[0].args.slice(0, 2), ['x', 'slope']);
 });
 
@@ -70,7 +73,10 @@ const BROKEN = [
   [`${FLAT}\n${FLAT}`, '9: end of file expected at "{"'],
   [FLAT.replace('-2, 3', '-2'), '4: tests[0].inputs.x.data has 1 values, but the shape [2] needs 2'],
   [FLAT.replace('-2, 3', '-2, null'), '4: tests[0].inputs.x.data[1] must be a number, but is null'],
-  [FLAT.replace('3], "type": "float32"', '3.5], "type": "int8"'), '4: tests[0].inputs.x.data[1] must be an integer, for int8, but is 3.5'],
+  [
+    FLAT.replace('3], "type": "float32"', '3.5], "type": "int8"'),
+    '4: tests[0].inputs.x.data[1] must be an integer, for int8, but is 3.5',
+  ],
   [FLAT.replace('[2]', '[-2]'), '4: tests[0].inputs.x.shape[0] must be a whole number, but is -2'],
   [FLAT.replace('"expected"', '"result"'), '2: tests[0] has no "expected"'],
   [FLAT.replace('0.5', '0.5, "alpha": 2'), '5: tests[0].options.alpha is given twice'],

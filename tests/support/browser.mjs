@@ -14,7 +14,10 @@ export function needs(name) {
 }
 
 export const launchChromium = () =>
-  chromium.launch({ executablePath: BROWSERS.Chromium, args: ['--disable-background-networking', '--disable-component-update'] });
+  chromium.launch({
+    executablePath: BROWSERS.Chromium,
+    args: ['--disable-background-networking', '--disable-component-update'],
+  });
 
 /** Serves a site, and gives a new Chromium's page at its root. Both close when the test `t` ends. */
 export async function openInChromium(t, site, pageOptions) {

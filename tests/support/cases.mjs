@@ -3,4 +3,7 @@ import fs from 'node:fs';
 import { caseFilesAt } from '../../scripts/lib/case-files.mjs';
 import { inRoot, SHARED_CASES } from '../../scripts/lib/project.mjs';
 
-export const caseFiles = ['data', SHARED_CASES].map((folder) => inRoot(folder)).filter(fs.existsSync).flatMap((folder) => caseFilesAt(folder));
+export const caseFiles = ['data', SHARED_CASES]
+  .map((folder) => inRoot(folder))
+  .filter(fs.existsSync)
+  .flatMap((folder) => caseFilesAt(folder));
