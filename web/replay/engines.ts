@@ -131,7 +131,7 @@ interface DirectTensor {
 }
 
 /** A result of the direct API, which leaves out a data type that its array implies, such as BigInt64Array's int64. */
-function completed({ data, shape, dataType: stated }: DirectTensor): Tensor {
+export function storedResult({ data, shape, dataType: stated }: DirectTensor): Tensor {
   const dataType = stated ?? (data.constructor.name.replace(/^Big|Array$/g, '').toLowerCase() as DataType);
   const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   return { dataType, shape, data: viewAs(dataType, bytes.slice().buffer) };
@@ -144,7 +144,7 @@ export function directEngine(ops: object): Engine {
     async run(graph, outputNames) {
       const operands = new Map<string, DirectTensor>([...graph.inputs].map(([name, input]) => [name, store(input)]));
       const results = callOperators(ops, graph, operands, outputNames);
-      return new Map(results.map(([name, result]) => [name, completed(result)]));
+      return new Map(results.map(([name, result]) => [name, storedResult(result)]));
     },
   };
 }
