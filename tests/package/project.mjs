@@ -18,6 +18,12 @@ export const toolPath = (name) => inRoot('node_modules/.bin', name);
 /** What app/compute.js reports when all is well. */
 export const computed = (threads) => ({ correct: true, threads });
 
+/** app/compute.js for a page with no bundler: its imports become URLs under `base`. */
+export const withUrls = (base) =>
+  fs
+    .readFileSync(path.join(import.meta.dirname, 'app/compute.js'), 'utf8')
+    .replace(/'webnn-wasm(\/\w+)?'/g, (_, entry = '/index') => `'${base}${entry}.js'`);
+
 export async function createProject() {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'webnn user ')));
   after(() => fs.rmSync(folder, { recursive: true, force: true }));
