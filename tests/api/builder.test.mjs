@@ -63,7 +63,8 @@ test('a constant tensor serves several graphs, which outlive it', async () => {
   const weights = await context.createConstantTensor(floats(2), Float32Array.of(2, 3));
   assert.deepEqual([weights.constant, weights.readable, weights.writable], [true, false, false]);
   const graphs = [];
-  for (const name of ['mul', 'add']) graphs.push(await unary((b, x) => b[name](x, b.constant(weights)), floats(2), context));
+  for (const name of ['mul', 'add'])
+    graphs.push(await unary((b, x) => b[name](x, b.constant(weights)), floats(2), context));
   weights.destroy();
   await tensorFor(context, floats(2));
 

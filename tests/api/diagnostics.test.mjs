@@ -6,7 +6,8 @@ import { floats, identityMatrix, invalidState, lengthy, open, typeError } from '
 const { buildWith, describe, optimisations, profile, runtimeInfo } = diagnostics;
 
 test('configure checks its settings, and refuses a change once the engine is loaded', async () => {
-  for (const bad of [{ threads: 0 }, { threads: 1.5 }, { simd: 'avx' }, 4]) assert.throws(() => configure(bad), TypeError);
+  for (const bad of [{ threads: 0 }, { threads: 1.5 }, { simd: 'avx' }, 4])
+    assert.throws(() => configure(bad), TypeError);
   const { simd, threads, heapBytes, memoryBytes } = await runtimeInfo();
   assert.equal(simd, settings.simd === 'auto' ? simd : settings.simd);
   assert.equal(threads, settings.threads ?? threads);
@@ -34,10 +35,16 @@ test('a profile runs the graph, and reports each step', async () => {
   context.writeTensor(x, identityMatrix(64));
   const { steps, table, trace } = await profile(context, graph, { x }, { y }, { runs: 2 });
   assert.deepEqual(new Float32Array(await context.readTensor(y)), identityMatrix(64));
-  assert.deepEqual(steps.map(({ ms, gflops, ...step }) => step), describe(graph).steps);
+  assert.deepEqual(
+    steps.map(({ ms, gflops, ...step }) => step),
+    describe(graph).steps,
+  );
   assert.ok(steps.every(({ ms, gflops }) => ms >= 0 && gflops >= 0));
   assert.equal(table().split('\n').length, steps.length + 2);
-  assert.deepEqual(trace().traceEvents.map(({ name }) => name), steps.map(({ name }) => name));
+  assert.deepEqual(
+    trace().traceEvents.map(({ name }) => name),
+    steps.map(({ name }) => name),
+  );
 
   await assert.rejects(profile(context, graph, {}, { y }), typeError(/missing/));
   graph.destroy();

@@ -90,7 +90,10 @@ test('arrays of any length work from any place to any place', () => {
     for (const from of Object.keys(PLACES)) {
       for (const to of Object.keys(PLACES)) {
         const x = placed(from, values);
-        same(ops.neg(x, { out: PLACES[to](length) }), values.map((value) => -value));
+        same(
+          ops.neg(x, { out: PLACES[to](length) }),
+          values.map((value) => -value),
+        );
         same(ops.reverse(x, { out: PLACES[to](length) }), values.toReversed());
         same(x, values);
       }
@@ -101,15 +104,25 @@ test('arrays of any length work from any place to any place', () => {
 test('out may be an input, or overlap one either way', () => {
   for (const length of LENGTHS) {
     for (const place of Object.keys(PLACES)) {
-      for (const [from, to] of [[0, 0], [0, 3], [3, 0]]) {
+      for (const [from, to] of [
+        [0, 0],
+        [0, 3],
+        [3, 0],
+      ]) {
         const values = ramp(length + 3).subarray(from, from + length);
         const overlapping = (call) => {
           const whole = placed(place, ramp(length + 3));
           return call(whole.subarray(from, from + length), { out: whole.subarray(to, to + length) });
         };
-        same(overlapping(ops.neg), values.map((value) => -value));
+        same(
+          overlapping(ops.neg),
+          values.map((value) => -value),
+        );
         same(overlapping(ops.reverse), values.toReversed());
-        same(overlapping((x, options) => ops.mul(x, x.subarray(-1), options)), values.map((value) => value * values.at(-1)));
+        same(
+          overlapping((x, options) => ops.mul(x, x.subarray(-1), options)),
+          values.map((value) => value * values.at(-1)),
+        );
       }
     }
   }
@@ -127,7 +140,14 @@ test('out may overlap an input of another element size', () => {
 
 test('broadcasts are right when they are streamed in boxes', () => {
   const random = new Random('boxes');
-  const shapes = [[3, 9000], [9000, 3], [5, 7, 11, 13, 3], [2, 1, 3, 8200], [17, 2, 500], [1, 20_000, 1]];
+  const shapes = [
+    [3, 9000],
+    [9000, 3],
+    [5, 7, 11, 13, 3],
+    [2, 1, 3, 8200],
+    [17, 2, 500],
+    [1, 20_000, 1],
+  ];
   for (const shape of shapes.flatMap((each) => [each, each, each])) {
     const operands = [shape, shape.map((size) => (random.chance() ? 1 : size)).slice(random.integer(0, shape.length))];
     const [a, b] = random.shuffled(operands).map((own) => ({
@@ -181,8 +201,21 @@ test('bad input throws a TypeError that names the cause, and writes nothing', ()
 test('a getter may call an operator, or detach an input', () => {
   const x = ramp(4);
   const withAlpha = (get) => Object.defineProperty({}, 'alpha', { get });
-  same(ops.linear(x, withAlpha(() => ops.linear(Float32Array.of(5, 5, 5, 5))[0])), [5, 10, 15, 20]);
-  assert.throws(() => ops.linear(x, withAlpha(() => detach(x.buffer).byteLength)), typeError(/has 0 elements/));
+  same(
+    ops.linear(
+      x,
+      withAlpha(() => ops.linear(Float32Array.of(5, 5, 5, 5))[0]),
+    ),
+    [5, 10, 15, 20],
+  );
+  assert.throws(
+    () =>
+      ops.linear(
+        x,
+        withAlpha(() => detach(x.buffer).byteLength),
+      ),
+    typeError(/has 0 elements/),
+  );
 });
 
 test('an allocated array starts as zeros, and outlasts the growth of memory', async () => {

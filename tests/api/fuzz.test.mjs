@@ -13,5 +13,8 @@ test('random calls of every operator end in a result or in an error of the spec'
     });
     for (const name of names) computed.add(name);
   }
-  assert.deepEqual(OPERATORS.map(({ name }) => name).filter((name) => !computed.has(name)), []);
+  assert.deepEqual(
+    OPERATORS.map(({ name }) => name).filter((name) => !computed.has(name)),
+    [],
+  );
 });

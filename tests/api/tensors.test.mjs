@@ -43,7 +43,11 @@ test('a large array is copied right from any offset, and its neighbours are left
   for (const length of [1024, 40_001, (4 << 20) + 3]) {
     const tensor = await tensorFor(context, { dataType: 'uint8', shape: [length] });
     const pattern = Uint8Array.from({ length }, (_, index) => index % 251);
-    for (const [offset, Storage] of [[1, ArrayBuffer], [4, ArrayBuffer], [5, SharedArrayBuffer]]) {
+    for (const [offset, Storage] of [
+      [1, ArrayBuffer],
+      [4, ArrayBuffer],
+      [5, SharedArrayBuffer],
+    ]) {
       const [source, target] = [new Storage(length + 8), new Storage(length + 8)];
       new Uint8Array(source).set(pattern, offset);
       context.writeTensor(tensor, new Uint8Array(source, offset, length));

@@ -144,7 +144,10 @@ test('many contexts work at once, each on its own data', async () => {
       return value + 1;
     }),
   );
-  assert.deepEqual(results, Array.from({ length: 200 }, (_, value) => value + 1));
+  assert.deepEqual(
+    results,
+    Array.from({ length: 200 }, (_, value) => value + 1),
+  );
 });
 
 test('any text is a name', async () => {
@@ -181,6 +184,16 @@ test('a getter that re-enters is over before anything is checked', async () => {
 
   const { builder } = await open();
   const input = builder.input('x', floats(1));
-  const inner = builder.elu(input, reentering('alpha', () => builder.neg(input), 2));
-  assert.throws(() => builder.elu(inner, reentering('alpha', () => builder.build({ inner }), 2)), invalidState);
+  const inner = builder.elu(
+    input,
+    reentering('alpha', () => builder.neg(input), 2),
+  );
+  assert.throws(
+    () =>
+      builder.elu(
+        inner,
+        reentering('alpha', () => builder.build({ inner }), 2),
+      ),
+    invalidState,
+  );
 });

@@ -15,7 +15,10 @@ const chromium = needs('Chromium');
 
 async function checkBuilt(t, output, { policy = STRICT_POLICY, folders = {}, prepare } = {}) {
   if (!fs.existsSync(pathOf(output, 'index.html'))) fs.copyFileSync(pathOf('index.html'), pathOf(output, 'index.html'));
-  const origin = await host(t, { folders: { ...folders, '/app/': pathOf(output) }, headers: { ...ISOLATED, ...policy } });
+  const origin = await host(t, {
+    folders: { ...folders, '/app/': pathOf(output) },
+    headers: { ...ISOLATED, ...policy },
+  });
   assert.deepEqual(await outcomeOf(await visit(t, `${origin}/app/`, prepare)), computed(2));
 }
 
@@ -52,7 +55,13 @@ test('webpack', chromium, async (t) => {
 
 for (const format of ['esm', 'iife']) {
   test(`esbuild's ${format} format, with wasmUrl`, chromium, async (t) => {
-    await esbuild.build({ entryPoints: [pathOf('main.js')], outdir: pathOf(format), bundle: true, minify: true, format });
+    await esbuild.build({
+      entryPoints: [pathOf('main.js')],
+      outdir: pathOf(format),
+      bundle: true,
+      minify: true,
+      format,
+    });
     const prepare = () => Object.assign(globalThis, { settings: { wasmUrl: '/wasm' } });
     await checkBuilt(t, format, { policy: {}, folders: { '/wasm/': dist }, prepare });
   });

@@ -52,8 +52,14 @@ async function reportFrom([command, args], signal) {
   }
 }
 
-const ENGINES = [['Firefox', firefoxCommand, needs('Firefox')], ...(process.env.WEBKIT ? [['WebKit', webkitCommand, {}]] : [])];
-const PAGES = [['an isolated page', ISOLATED, 'auto', 2], ['a page that is not isolated', {}, 'plain', 1]];
+const ENGINES = [
+  ['Firefox', firefoxCommand, needs('Firefox')],
+  ...(process.env.WEBKIT ? [['WebKit', webkitCommand, {}]] : []),
+];
+const PAGES = [
+  ['an isolated page', ISOLATED, 'auto', 2],
+  ['a page that is not isolated', {}, 'plain', 1],
+];
 
 for (const [engine, commandFor, options] of ENGINES) {
   for (const [page, headers, simd, threads] of PAGES) {

@@ -16,14 +16,19 @@ async function evaluate(source, { node = process.execPath, type = 'module', flag
 
 const IMPORT = "import { compute } from './compute.js';";
 
-for (const [name, node] of [['this Node', process.execPath], ["the toolchain's Node", findTool('nodejs')]]) {
+for (const [name, node] of [
+  ['this Node', process.execPath],
+  ["the toolchain's Node", findTool('nodejs')],
+]) {
   const skip = !node && 'there is none';
   test(`import, in ${name}`, { skip }, async () => {
     assert.deepEqual(await evaluate(IMPORT + report('compute()'), { node }), computed(2));
   });
 
   test(`require, in ${name}`, { skip }, async () => {
-    const requires = ['', '/ops', '/polyfill', '/diagnostics'].map((entry) => `require('webnn-wasm${entry}');`).join('');
+    const requires = ['', '/ops', '/polyfill', '/diagnostics']
+      .map((entry) => `require('webnn-wasm${entry}');`)
+      .join('');
     const source = requires + report("require('./compute.js').compute()");
     assert.deepEqual(await evaluate(source, { node, type: 'commonjs' }), computed(2));
   });
@@ -59,7 +64,9 @@ test('no listener is added to the process', async () => {
 });
 
 test('where workers are forbidden, there is one thread', async () => {
-  const permission = process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission';
+  const permission = process.allowedNodeEnvironmentFlags.has('--permission')
+    ? '--permission'
+    : '--experimental-permission';
   const flags = [permission, '--allow-fs-read=*'];
   assert.deepEqual(await evaluate(IMPORT + report('compute()'), { flags }), computed(1));
 });
@@ -88,7 +95,9 @@ test('Vitest, with fake timers', async () => {
 
 for (const page of ['README.md', 'docs/api.md']) {
   test(`the examples of ${page} run`, async () => {
-    const examples = [...fs.readFileSync(inRoot(page), 'utf8').matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
+    const examples = [...fs.readFileSync(inRoot(page), 'utf8').matchAll(/^```js\n(.*?)^```/gms)].map(
+      ([, code]) => code,
+    );
     // An example that needs another package is tested with that package.
     const ours = examples.filter((code) => !/(from|import) '(?!webnn-wasm|node:)/.test(code));
     assert.ok(ours.length > 0);

@@ -37,10 +37,15 @@ describe('the engine loads', needs('Chromium'), () => {
   });
 
   test('in a module worker', async (t) => {
-    const files = { '/thread.js': "import { compute } from './compute.js'; compute().catch(String).then(postMessage);" };
+    const files = {
+      '/thread.js': "import { compute } from './compute.js'; compute().catch(String).then(postMessage);",
+    };
     const page = await open(t, site({ ...ISOLATED, ...STRICT_POLICY }, { files }));
     const outcome = await page.evaluate(
-      () => new Promise((resolve) => new Worker('/thread.js', { type: 'module' }).addEventListener('message', ({ data }) => resolve(data))),
+      () =>
+        new Promise((resolve) =>
+          new Worker('/thread.js', { type: 'module' }).addEventListener('message', ({ data }) => resolve(data)),
+        ),
     );
     assert.deepEqual(outcome, computed(2));
   });
@@ -60,7 +65,9 @@ describe('the engine loads', needs('Chromium'), () => {
 
   test('from a server that gives .wasm the wrong type', async (t) => {
     const page = await open(t, site({}));
-    await page.route('**/*.wasm', (route) => route.fulfill({ path: `${dist}/webnn-plain.wasm`, contentType: 'text/plain' }));
+    await page.route('**/*.wasm', (route) =>
+      route.fulfill({ path: `${dist}/webnn-plain.wasm`, contentType: 'text/plain' }),
+    );
     assert.deepEqual(await computeOn(page), computed(1));
   });
 
@@ -82,7 +89,11 @@ describe('the engine loads', needs('Chromium'), () => {
 describe('a failure to load names the URL and the cure', needs('Chromium'), () => {
   const FAILURES = [
     ['a missing file', (route) => route.fulfill({ status: 404 }), 'HTTP status 404'],
-    ['HTML in its place', (route) => route.fulfill({ contentType: 'text/html', body: '<!doctype html>' }), 'it is HTML'],
+    [
+      'HTML in its place',
+      (route) => route.fulfill({ contentType: 'text/html', body: '<!doctype html>' }),
+      'it is HTML',
+    ],
     ['a file cut short', (route) => route.fulfill({ contentType: 'application/wasm', body: '\0asm\x01' }), 'compile'],
     ['a broken network', (route) => route.abort(), 'Failed to fetch'],
   ];

@@ -21,7 +21,10 @@ test('publint is clean', () => run(toolPath('publint'), ['--strict', '--level', 
 // CommonJS gets the same ES modules, by Node's require(esm).
 test('arethetypeswrong is clean', () => run(toolPath('attw'), [tarball, '--ignore-rules', 'cjs-resolves-to-esm']));
 
-for (const [module, moduleResolution] of [['esnext', 'bundler'], ['nodenext', 'nodenext']]) {
+for (const [module, moduleResolution] of [
+  ['esnext', 'bundler'],
+  ['nodenext', 'nodenext'],
+]) {
   test(`the types resolve under ${moduleResolution}`, () => {
     const options = ['--strict', '--noEmit', '--skipDefaultLibCheck', '--target', 'es2022'];
     return run(toolPath('tsc'), [...options, '--module', module, '--moduleResolution', moduleResolution, 'types.ts']);

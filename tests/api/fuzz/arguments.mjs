@@ -9,7 +9,23 @@ export const DATA_TYPES = model.enums.get('MLOperandDataType');
 const EXTREME_INTEGERS = [0, 255, 65_535, 65_536, 2 ** 30, 2 ** 31 - 1, 2 ** 31, 2 ** 32 - 2, 2 ** 32 - 1];
 const REALS = [0, -0, 1, -1, 0.5, 2, 3, 1e-5, 1e-42, 6, 1e9, 3e38, -1e300];
 const NUMBERS = [...REALS, Number.NaN, Number.POSITIVE_INFINITY, 7n, -(2n ** 63n), 2n ** 70n];
-export const JUNK = [undefined, null, -1, 1.5, Number.NaN, 2 ** 53, 1n, '', 'x', Symbol(), [], [[]], {}, true, () => {}];
+export const JUNK = [
+  undefined,
+  null,
+  -1,
+  1.5,
+  Number.NaN,
+  2 ** 53,
+  1n,
+  '',
+  'x',
+  Symbol(),
+  [],
+  [[]],
+  {},
+  true,
+  () => {},
+];
 
 /** How many entries a list has, where that is not the rank of the input. */
 const LIST_LENGTHS = {
@@ -25,7 +41,11 @@ const LIST_LENGTHS = {
 /** The shapes of the recurrent operators' tensors, which chance alone would not find. */
 function recurrentShape(operator, name, size) {
   const gates = (operator.startsWith('gru') ? 3 : 4) * size;
-  const shape = /peephole/.test(name) ? [3 * size] : /bias/i.test(name) ? [gates] : [/weight/i.test(name) ? gates : size, size];
+  const shape = /peephole/.test(name)
+    ? [3 * size]
+    : /bias/i.test(name)
+      ? [gates]
+      : [/weight/i.test(name) ? gates : size, size];
   return operator.endsWith('Cell') ? shape : [name === 'input' ? size : 1, ...shape];
 }
 
@@ -120,6 +140,8 @@ export class Attempt {
       return this.#first.shape.map((size) => (random.chance(0.2) ? random.pick([1, 1, 3]) : size));
     }
     const rank = random.integer(min, random.chance(0.9) ? Math.min(max, Math.max(min, 4)) : max);
-    return Array.from({ length: rank }, () => (rank > 4 ? random.integer(1, 3) : random.pick([1, 3, this.#size, this.#size, this.#size])));
+    return Array.from({ length: rank }, () =>
+      rank > 4 ? random.integer(1, 3) : random.pick([1, 3, this.#size, this.#size, this.#size]),
+    );
   }
 }

@@ -26,7 +26,10 @@ function runFor(minutes, first) {
   let faults = 0;
   while (Date.now() < end) {
     const command = [import.meta.filename, '--batch', seed];
-    const { status, signal, stdout, stderr } = spawnSync(process.execPath, command, { encoding: 'utf8', timeout: HANG_MS });
+    const { status, signal, stdout, stderr } = spawnSync(process.execPath, command, {
+      encoding: 'utf8',
+      timeout: HANG_MS,
+    });
     const last = Number(stdout.trim().split('\n').at(-1) || seed);
     if (status !== 0) {
       faults++;

@@ -88,7 +88,9 @@ class Session {
       if (!operand) {
         const name = `input ${inputsOf.size}`;
         const isConstant = isSmall(descriptor) && random.chance();
-        operand = isConstant ? builder.constant(descriptor, this.#dataFor(descriptor)) : builder.input(name, descriptor);
+        operand = isConstant
+          ? builder.constant(descriptor, this.#dataFor(descriptor))
+          : builder.input(name, descriptor);
         inputsOf.set(operand, isConstant ? {} : { [name]: operand });
       }
       used.push(operand);
@@ -117,7 +119,9 @@ class Session {
     const inputs = Object.assign({}, ...outputs.map((output) => inputsOf.get(output)));
     const tensorsFor = async (operands) => {
       const create = ({ dataType, shape }) => context.createTensor({ dataType, shape, readable: true, writable: true });
-      return Object.fromEntries(await Promise.all(Object.entries(operands).map(async ([name, of]) => [name, await create(of)])));
+      return Object.fromEntries(
+        await Promise.all(Object.entries(operands).map(async ([name, of]) => [name, await create(of)])),
+      );
     };
     this.#log('build');
     const graph = await builder.build({ ...outputs });
@@ -128,7 +132,8 @@ class Session {
     const random = this.#random;
     const job = random.pick(jobs);
     const { context, graph, inputs, outputs } = job;
-    const stray = (value) => (random.chance(0.05) ? random.pick([...JUNK, ...Object.values(random.pick(jobs))]) : value);
+    const stray = (value) =>
+      random.chance(0.05) ? random.pick([...JUNK, ...Object.values(random.pick(jobs))]) : value;
     const tensor = random.pick([...Object.values(inputs), ...Object.values(outputs)]);
     const data = this.#dataFor(tensor);
     const common = [

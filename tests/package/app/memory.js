@@ -13,7 +13,8 @@ const tensorOf = (context, ...shape) => context.createTensor({ ...floats(...shap
 async function cycle(context, objects = []) {
   const keep = (object) => objects[objects.push(object) - 1];
   const builder = new MLGraphBuilder(context);
-  const ones = (...shape) => builder.constant(floats(...shape), new Float32Array(shape.reduce((a, b) => a * b)).fill(1));
+  const ones = (...shape) =>
+    builder.constant(floats(...shape), new Float32Array(shape.reduce((a, b) => a * b)).fill(1));
   const features = builder.relu(builder.conv2d(builder.input('x', floats(1, 8, 6, 6)), builder.neg(ones(4, 8, 3, 3))));
   const graph = keep(await builder.build({ y: builder.matmul(builder.reshape(features, [1, 64]), ones(64, 2)) }));
   const [x, y] = [keep(await tensorOf(context, 1, 8, 6, 6)), keep(await tensorOf(context, 1, 2))];
@@ -140,7 +141,12 @@ const scenarios = {
     const context = await ml.createContext();
     const builder = new MLGraphBuilder(context);
     const one = builder.constant('float32', 1);
-    const links = [(x) => builder.add(x, one), (x) => builder.transpose(x), (x) => builder.abs(x), (x) => builder.reverse(x)];
+    const links = [
+      (x) => builder.add(x, one),
+      (x) => builder.transpose(x),
+      (x) => builder.abs(x),
+      (x) => builder.reverse(x),
+    ];
     let output = builder.input('x', floats(2, 2));
     for (let link = 0; link < 100_000; link++) output = links[link % links.length](output);
     const graph = await builder.build({ y: output });

@@ -1,6 +1,6 @@
 // Compiles only if the package's types are right.
 import 'webnn-wasm/polyfill';
-import { MLGraphBuilder as Builder, type MLContext as Context, configure, ml } from 'webnn-wasm';
+import { type MLGraphBuilder as Builder, type MLContext as Context, configure, ml } from 'webnn-wasm';
 import { describe } from 'webnn-wasm/diagnostics';
 import { loadOps, type Tensor } from 'webnn-wasm/ops';
 
