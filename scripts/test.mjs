@@ -12,7 +12,9 @@ import { requireTools } from './lib/toolchain.mjs';
 const PER_BUILD = /^tests\/(cases|operators|api|compiler|accuracy)\//;
 
 /** What the sanitizer build, which is many times slower, runs unless others are named. */
-const SANITIZED = ['tests/cases/replay.test.mjs', 'tests/operators/limits.test.mjs'];
+const SANITIZED = ['cases/replay', 'operators/limits', 'api/direct', 'api/fuzz', 'api/timeline'].map(
+  (name) => `tests/${name}.test.mjs`,
+);
 
 /** @typedef {{ title: string, node: string, files: string[], env?: Record<string, string> }} Run */
 

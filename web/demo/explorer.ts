@@ -57,7 +57,7 @@ function controlFor(slider: Slider, onChange: () => void): HTMLElement {
     slider.value = input.valueAsNumber;
     onChange();
   };
-  return element('label', {}, slider.label, input, output);
+  return element('label', { className: 'slider' }, slider.label, input, output);
 }
 
 export function startExplorer(ops: ElementwiseOps): void {
