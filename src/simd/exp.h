@@ -17,7 +17,8 @@ inline constexpr float kExpVanishes = -110;
 
 /// eʳ − 1 for |r| ≤ ln 2 / 2.
 WEBNN_INLINE F32 expm1NearZero(F32 r) {
-  return multiplyAdd(polynomial<0.49999997F, 0.16666545F, 0.041667446F, 0.008366452F, 0.0013869681F>(r), r * r, r);
+  const F32 square = r * r;
+  return multiplyAdd(polynomial<0.49999997F, 0.16666545F, 0.041667446F, 0.008366452F, 0.0013869681F>(r, square), square, r);
 }
 
 struct PowerOfTwo {
@@ -46,7 +47,7 @@ struct Exponential {
 template <int kOffset = 0>
 WEBNN_INLINE Exponential exponential(F32 x) {
   const auto [n, scale] = nearestPowerOfTwo<kOffset>(x, kSplat<std::numbers::log2e_v<float>>);
-  return {scale, expm1NearZero(multiplyAdd(n, kSplat<-kLn2Low>, multiplyAdd(n, kSplat<-kLn2High>, x)))};
+  return {scale, expm1NearZero(subtractProduct(subtractProduct(x, n, kSplat<kLn2High>), n, kSplat<kLn2Low>))};
 }
 
 /// eˣ · 2⁶⁴ for x ≤ 0. It is never subnormal or zero; `kUnlift` brings it back down.
@@ -71,9 +72,9 @@ WEBNN_INLINE F32 exp(F32 x) {
   return exponential(x).value();
 }
 
-/// eˣ − 1 for x ≤ 0.
+/// eˣ − 1 for x from −kExpIsTame to 0.
 WEBNN_INLINE F32 expm1(F32 x) {
-  const auto [scale, excess] = exponential(atLeast(x, kSplat<-kExpIsTame>));
+  const auto [scale, excess] = exponential(x);
   return multiplyAdd(scale, excess, scale - kSplat<1.0F>);
 }
 

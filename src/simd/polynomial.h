@@ -29,6 +29,15 @@ WEBNN_INLINE V polynomial(V x) {
   else return multiplyAdd(polynomial<kRest...>(x), x, kSplat<kFirst>);
 }
 
+/// The same polynomial, by pairs of terms, where x² is at hand. It takes as many operations, in a shorter chain.
+template <auto kFirst, auto kSecond, auto... kRest, typename V>
+WEBNN_INLINE V polynomial(V x, V square) {
+  const V pair = polynomial<kFirst, kSecond>(x);
+  if constexpr (sizeof...(kRest) == 0) return pair;
+  else if constexpr (sizeof...(kRest) == 1) return multiplyAdd(kSplat<kRest>..., square, pair);
+  else return multiplyAdd(polynomial<kRest...>(x, square), square, pair);
+}
+
 /// Adding one of these rounds a number to an integer, which then stands in the low bits of the sum.
 inline constexpr float kFloatRounder = 0x1.8p23F;
 inline constexpr double kDoubleRounder = 0x1.8p52;

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "simd/convert.h"
+#include "simd/phases.h"
 #include "simd/polynomial.h"
 
 namespace webnn::simd {
@@ -56,19 +57,28 @@ WEBNN_INLINE F32 sinOfReduced(ReducedAngle angle) {
   return flipSigns(clamp(multiplyAdd(series, square * r, r), kSplat<-1.0F>, kSplat<1.0F>), angle.isOdd);
 }
 
-WEBNN_INLINE F32 sin(F32 x) { return flipSigns(sinOfReduced(reduceAngle<1, false>(abs(x))), x); }
+inline constexpr Phases sin{
+    [](F32 x) { return reduceAngle<1, false>(abs(x)); },
+    [](ReducedAngle angle, F32 x) { return sinOfReduced({angle.remainder, angle.isOdd ^ as<uint32_t>(x)}); },
+};
 
-WEBNN_INLINE F32 cos(F32 x) { return sinOfReduced(reduceAngle<1, true>(abs(x))); }
+inline constexpr Phases cos{
+    [](F32 x) { return reduceAngle<1, true>(abs(x)); },
+    [](ReducedAngle angle, F32 /*x*/) { return sinOfReduced(angle); },
+};
 
-WEBNN_INLINE F32 tan(F32 x) {
-  const auto [r, isOdd] = reduceAngle<2, false>(abs(x));
-  const F32 square = r * r;
-  const F32 numerator = multiplyAdd(square * kSplat<-0.09578044F>, r, r);
-  const F32 denominator = polynomial<1.0F, -0.42911428F, 0.009709208F>(square);
-  // tan(r + π/2) = −1 / tan r
-  const I32 inverts = as<int32_t>(isOdd) >> 31;
-  const F32 ratio = select(inverts, denominator, numerator) / select(inverts, numerator, denominator);
-  return flipSigns(ratio, as<uint32_t>(x) ^ isOdd);
-}
+inline constexpr Phases tan{
+    [](F32 x) { return reduceAngle<2, false>(abs(x)); },
+    [](ReducedAngle angle, F32 x) {
+      const auto [r, isOdd] = angle;
+      const F32 square = r * r;
+      const F32 numerator = multiplyAdd(square * kSplat<-0.09578044F>, r, r);
+      const F32 denominator = polynomial<1.0F, -0.42911428F, 0.009709208F>(square);
+      // tan(r + π/2) = −1 / tan r
+      const I32 inverts = as<int32_t>(isOdd) >> 31;
+      const F32 ratio = select(inverts, denominator, numerator) / select(inverts, numerator, denominator);
+      return flipSigns(ratio, as<uint32_t>(x) ^ isOdd);
+    },
+};
 
 }  // namespace webnn::simd

@@ -42,8 +42,8 @@ template <typename T, typename Functor>
     }
   };
   constexpr size_t kCount = sizeof(T) == 8 ? 8 : 16;
-  if constexpr (std::is_invocable_v<Functor, Vec<T>>) sweep<uint8_t, kCount, T>(block, next);
-  else sweep<uint8_t, kCount, T, T>(block, next);
+  if constexpr (std::is_invocable_v<Functor, Vec<T>>) sweep<uint8_t, kCount, false, T>(block, next);
+  else sweep<uint8_t, kCount, false, T, T>(block, next);
 }
 
 /// `a > b` is `b < a`.
@@ -56,7 +56,7 @@ void swapped(const Block& block) {
 
 template <typename T>
 [[gnu::flatten]] void where(const Block& block) {
-  sweep<T, kLanes<T>, uint8_t, T, T>(block, [](auto& condition, auto& a, auto& b) {
+  sweep<T, kLanes<T>, false, uint8_t, T, T>(block, [](auto& condition, auto& a, auto& b) {
     const auto isFalse = condition.template take<kLanes<T>>() == 0;
     const auto mask = [&]<size_t... kByte>(std::index_sequence<kByte...>) {
       return __builtin_shufflevector(isFalse, isFalse, (kByte / sizeof(T))...);
@@ -84,7 +84,7 @@ BlockKernel powKernelFor(const Operand& exponent) {
     if (value == 0.5F) return onFloats([](F32 x) { return powOfHalf(x); });
     if (value == -0.5F) return onFloats([](F32 x) { return kSplat<1.0F> / powOfHalf(x); });
   }
-  return onFloats([](F32 x, F32 y) { return pow(x, y); });
+  return phased<decltype(simd::pow), 0, 1>;
 }
 
 void floatPow(const Block& block) { powKernelFor(block.arguments[1])(block); }
@@ -116,12 +116,17 @@ constexpr auto ordering(auto functor) {
   });
 }
 
+constexpr KernelsByType<BlockKernel> inPhases(auto function) { return {phased<decltype(function), 0>}; }
+
+/// For the cheap float32 functions that networks are made of.
+constexpr KernelsByType<BlockKernel> unrolled(auto functor) { return {lanewise<float, decltype(functor), true>}; }
+
 constexpr auto floats(auto functor) { return each<float>(functor); }
-constexpr auto signedTypes(auto functor) { return each<float, int8_t, int32_t, int64_t>(functor); }
+constexpr auto signedTypes(auto functor) { return unrolled(functor) | each<int8_t, int32_t, int64_t>(functor); }
 constexpr auto integers(auto functor) { return each<int8_t, uint8_t, int32_t, uint32_t, int64_t, uint64_t>(functor); }
 constexpr auto allTypes(auto functor) { return floats(functor) | integers(functor); }
 /// For functions where signed and unsigned integers give the same bits.
-constexpr auto allWidths(auto functor) { return each<float, uint8_t, uint32_t, uint64_t>(functor); }
+constexpr auto allWidths(auto functor) { return unrolled(functor) | each<uint8_t, uint32_t, uint64_t>(functor); }
 constexpr auto testAllWidths(auto functor) { return test<float, uint8_t, uint32_t, uint64_t>(functor); }
 
 constexpr auto kLess = [](auto a, auto b) { return less(a, b); };
@@ -134,46 +139,51 @@ constexpr auto kSign = []<typename V>(V x) {
 };
 constexpr auto kPrelu = [](auto x, auto slope) { return select(x < 0, multiply(x, slope), x); };
 constexpr auto kHardSwish = [](F32 x) {
-  return x * (clamp(x + kSplat<3.0F>, F32{}, kSplat<6.0F>) * kSplat<1.0F / 6>);
+  // Integer comparisons order these floats rightly, and leave the multipliers free. A NaN comes through x.
+  const I32 bounded = min(max(as<int32_t>(x + kSplat<3.0F>), I32{}), as<int32_t>(kSplat<6.0F>));
+  return x * (as<float>(bounded) * kSplat<1.0F / 6>);
+};
+constexpr auto kElu = [](F32 x, Parameters p) {
+  return select(x < 0, p.alpha * expm1(clamp(x, kSplat<-kExpIsTame>, F32{})), x);
 };
 constexpr auto kHardSigmoid = [](F32 x, Parameters p) {
   return clamp(multiplyAdd(x, p.alpha, p.beta), F32{}, kSplat<1.0F>);
 };
-constexpr auto kNever = [](auto x) { return decltype(x){}; };
+
 
 using enum Function;
 
 constexpr std::array kRows = {
     Row{Abs, 1, signedTypes([](auto x) { return abs(x); })},
     Row{Ceil, 1, floats([](F32 x) { return __builtin_elementwise_ceil(x); })},
-    Row{Cos, 6, floats([](F32 x) { return cos(x); })},
-    Row{Erf, 6, floats([](F32 x) { return erf(x); })},
+    Row{Cos, 6, inPhases(simd::cos)},
+    Row{Erf, 6, inPhases(simd::erf)},
     Row{Exp, 4, floats([](F32 x) { return exp(x); })},
     Row{Floor, 1, floats([](F32 x) { return __builtin_elementwise_floor(x); })},
     Row{Log, 4, floats([](F32 x) { return log(x); })},
     Row{Neg, 1, allWidths([](auto x) { return -x; })},
     Row{Reciprocal, 2, floats([](F32 x) { return kSplat<1.0F> / x; })},
     Row{RoundEven, 1, floats([](F32 x) { return __builtin_wasm_nearest_f32x4(x); })},
-    Row{Sin, 6, floats([](F32 x) { return sin(x); })},
+    Row{Sin, 6, inPhases(simd::sin)},
     Row{Sign, 1, signedTypes(kSign)},
     Row{Sqrt, 3, floats([](F32 x) { return __builtin_elementwise_sqrt(x); })},
-    Row{Tan, 7, floats([](F32 x) { return tan(x); })},
-    Row{Clamp, 1, floats([](F32 x, Parameters p) { return clamp(x, p.alpha, p.beta); })},
-    Row{Elu, 4, floats([](F32 x, Parameters p) { return select(x < 0, p.alpha * expm1(atMost(x, F32{})), x); })},
-    Row{Gelu, 9, floats([](F32 x) { return gelu(x); })},
-    Row{HardSigmoid, 1, floats(kHardSigmoid)},
-    Row{HardSwish, 1, floats(kHardSwish)},
-    Row{LeakyRelu, 1, floats([](F32 x, Parameters p) { return kPrelu(x, p.alpha); })},
-    Row{Linear, 1, floats([](F32 x, Parameters p) { return multiplyAdd(x, p.alpha, p.beta); })},
+    Row{Tan, 7, inPhases(simd::tan)},
+    Row{Clamp, 1, unrolled([](F32 x, Parameters p) { return clamp(x, p.alpha, p.beta); })},
+    Row{Elu, 4, floats(kElu)},
+    Row{Gelu, 9, inPhases(simd::gelu)},
+    Row{HardSigmoid, 1, unrolled(kHardSigmoid)},
+    Row{HardSwish, 1, unrolled(kHardSwish)},
+    Row{LeakyRelu, 1, unrolled([](F32 x, Parameters p) { return kPrelu(x, p.alpha); })},
+    Row{Linear, 1, unrolled([](F32 x, Parameters p) { return multiplyAdd(x, p.alpha, p.beta); })},
     Row{Sigmoid, 5, floats([](F32 x) { return sigmoid(x); })},
     Row{Silu, 5, floats([](F32 x) { return silu(x); })},
-    Row{Softplus, 7, floats([](F32 x) { return softplus(x); })},
+    Row{Softplus, 7, inPhases(simd::softplus)},
     Row{Softsign, 2, floats([](F32 x) { return x / (abs(x) + kSplat<1.0F>); })},
-    Row{Tanh, 4, floats([](F32 x) { return tanh(x); })},
+    Row{Tanh, 4, inPhases(simd::tanh)},
     Row{LogicalNot, 1, test<uint8_t>([](U8 x) { return x == 0; })},
-    Row{IsNaN, 1, test<float>([](F32 x) { return x != x; }) | test<uint8_t, uint32_t, uint64_t>(kNever)},
+    Row{IsNaN, 1, test<float>([](F32 x) { return x != x; }) },
     Row{IsInfinite, 1,
-        test<float>([](F32 x) { return abs(x) == kSplat<kInfinity>; }) | test<uint8_t, uint32_t, uint64_t>(kNever)},
+        test<float>([](F32 x) { return abs(x) == kSplat<kInfinity>; }) },
     Row{Add, 1, allWidths([](auto a, auto b) { return a + b; })},
     Row{Sub, 1, allWidths([](auto a, auto b) { return a - b; })},
     Row{Mul, 1, allWidths([](auto a, auto b) { return multiply(a, b); })},
