@@ -34,7 +34,7 @@ endif()
 target_compile_options(core PRIVATE ${target_features} -fno-rtti -ffp-contract=off -fno-math-errno
                        -Wall -Wextra -Wshadow -Wno-missing-designated-field-initializers -Werror)
 target_link_options(core PRIVATE ${target_features}
-  --no-entry -sMODULARIZE -sEXPORT_ES6 -sEXPORT_NAME=createCore -sENVIRONMENT=web -sFILESYSTEM=0
+  --no-entry -sMODULARIZE -sEXPORT_ES6 -sEXPORT_NAME=createCore -sENVIRONMENT=web,worker -sFILESYSTEM=0
   -sINCOMING_MODULE_JS_API=wasmMemory,instantiateWasm,locateFile
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
   -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=256KB)

@@ -13,7 +13,10 @@
 
 namespace webnn::op {
 
-struct Input {};
+struct Input {
+  /// The id that the builder gave it, by which the caller knows it.
+  uint32_t origin = 0;
+};
 
 struct Constant {
   Buffer data;
@@ -124,17 +127,24 @@ struct Pool {
 struct Resample {
   bool linear;
   std::array<uint32_t, 2> axes;
-  /// For each of the axes, the ratio of output coordinates to input coordinates.
-  std::array<double, 2> scales;
 };
 
 /// (a [… M K], b [… K N]): both have the result's rank, and their leading axes broadcast.
-struct MatMul {};
+struct MatMul {
+  /// Whether b has been through Pack. The runtime sets it.
+  bool packed = false;
+};
 
 /// (x [N H W C], filter [KH KW C/groups O]): the result is channels last too.
 struct Conv {
   Window window;
   uint32_t groups;
+
+  /// The runtime picks the algorithm, and puts the filter through Pack as that needs.
+  enum class Algorithm : uint8_t { Gemm, Depthwise, Winograd };
+  Algorithm algorithm = Algorithm::Gemm;
+  /// The result is never stored whole: the one convolution that reads it computes it, a band of rows at a time.
+  bool streamed = false;
 };
 
 /// (x [N H W C], filter [C KH KW O/groups]): the window is that of the convolution from the result back to x.
@@ -154,15 +164,20 @@ struct View {
 /// (operands…): nothing but the node's program. It stands for element-wise nodes.
 struct Map {};
 
+/// (x [batch… depth… N]): each matrix cut into panels of `width` columns, as [batch… panels depth width].
+struct Pack {
+  uint32_t batchAxes;
+  uint32_t width;
+};
+
 }  // namespace webnn::op
 
 namespace webnn {
 
-using Operation =
-    std::variant<op::Input, op::Constant, op::Elementwise, op::Quantize, op::Dequantize, op::Nibbles, op::Reshape,
-                 op::Transpose, op::Slice, op::Concat, op::Pad, op::Triangular, op::Gather, op::GatherElements,
-                 op::GatherNd, op::ScatterElements, op::ScatterNd, op::Reduce, op::ArgReduce, op::CumulativeSum,
-                 op::Softmax, op::Normalize, op::Pool, op::Resample, op::MatMul, op::Conv, op::ConvTranspose, op::View,
-                 op::Map>;
+#define WEBNN_OPERATIONS(X) X(Input), X(Constant), X(Elementwise), X(Quantize), X(Dequantize), X(Nibbles), X(Reshape), X(Transpose), X(Slice), X(Concat), X(Pad), X(Triangular), X(Gather), X(GatherElements), X(GatherNd), X(ScatterElements), X(ScatterNd), X(Reduce), X(ArgReduce), X(CumulativeSum), X(Softmax), X(Normalize), X(Pool), X(Resample), X(MatMul), X(Conv), X(ConvTranspose), X(View), X(Map), X(Pack)
+
+#define WEBNN_TYPE(name) op::name
+using Operation = std::variant<WEBNN_OPERATIONS(WEBNN_TYPE)>;
+#undef WEBNN_TYPE
 
 }  // namespace webnn

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/text.h"
+
 namespace webnn {
 namespace {
 
@@ -32,6 +34,13 @@ Ref Planner::temporary(uint64_t bytes) {
   return {.slot = static_cast<uint32_t>(firstFreeSlot_ + temporaryBytes_.size() - 1)};
 }
 
-void Planner::add(Step step) { steps_.push_back(std::move(step)); }
+void Planner::add(Step step) {
+  for (const Instruction& instruction : node_.program) step.name += format(" + {}", {nameOf(instruction.function)});
+  const Planner* first = this;
+  while (first->producer() != nullptr) first = first->producer();
+  for (const Tensor& input : first->inputs_) step.shapes += format("{} ", {input.shape});
+  step.shapes += format("-> {}", {output_});
+  steps_.push_back(std::move(step));
+}
 
 }  // namespace webnn

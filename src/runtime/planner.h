@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "base/arithmetic.h"
@@ -33,6 +34,10 @@ class Planner {
   [[nodiscard]] const Tensor& input(size_t index) const { return inputs_[index]; }
   [[nodiscard]] const Tensor& output() const { return output_; }
 
+  /// The planner of the node that computes input 0, if that is streamed into this one; otherwise null.
+  [[nodiscard]] const Planner* producer() const { return producer_.get(); }
+  void streamFrom(Planner producer) { producer_ = std::make_unique<Planner>(std::move(producer)); }
+
   /// The size of tiles may follow the thread count, but no result may: never let tiling change the order of a sum.
   [[nodiscard]] size_t threads() const { return threads_; }
 
@@ -53,6 +58,7 @@ class Planner {
   const Node& node_;
   std::vector<Tensor> inputs_;
   Tensor output_;
+  std::unique_ptr<Planner> producer_;
   size_t threads_;
   uint32_t firstFreeSlot_;
   std::vector<Step> steps_;

@@ -7,16 +7,19 @@
 #include <string>
 
 #include "base/shape.h"
+#include "parallel/job.h"
 
 namespace webnn {
 
-/// Bytes that each thread has to itself for the length of a tile, aligned to 64. Steps size their tiles to fit.
-inline constexpr size_t kScratchBytes = 2 << 20;
+/// Steps size their tiles to fit in this.
+using parallel::kScratchBytes;
 
 /// A place in memory that is known only when the plan runs.
 struct Ref {
   uint32_t slot = 0;
   uint32_t byteOffset = 0;
+
+  bool operator==(const Ref&) const = default;
 };
 
 /// What a tile sees as it runs.
@@ -34,11 +37,18 @@ struct Frame {
 struct Tensor : TensorType {
   Ref ref;
   Strides strides;
+
+  /// The part that has `partShape` and starts `start` items along `axis`.
+  [[nodiscard]] Tensor part(const Shape& partShape, size_t axis, uint32_t start) const {
+    return {{dataType, partShape}, {ref.slot, ref.byteOffset + (start * strides[axis] * bytesOf(dataType))}, strides};
+  }
 };
 
 struct Step {
   /// The algorithm, for profiles. The planner adds the fused functions.
   std::string name;
+  /// The node's inputs and result, for profiles. The planner fills it in.
+  std::string shapes;
   size_t tiles = 1;
   /// A rough time for all tiles on one fast core. It decides when to wake workers and when to let the page run.
   double nanoseconds = 0;

@@ -1,0 +1,78 @@
+// Products of float32 matrices. Each element is summed in the same order however the product is cut into blocks.
+// Strides count elements.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+
+namespace webnn::kernels {
+
+/// Columns in a panel of the right-hand matrix.
+inline constexpr size_t kPanelWidth = 8;
+
+/// Rows that the microkernel takes at once. V8 has 15 vector registers, and an unfused multiply needs one of them.
+#ifdef __wasm_relaxed_simd__
+inline constexpr size_t kBlockRows = 6;
+#else
+inline constexpr size_t kBlockRows = 4;
+#endif
+
+/// The left-hand matrix, by rows.
+struct Rows {
+  const float* data;
+  size_t stride;
+};
+
+/// A left-hand matrix whose rows come in pieces of one length: piece `p` of row `r` starts at
+/// `starts[p · stride + r] + offset`. A convolution points them at its input, and so needs no im2col copy.
+struct PiecedRows {
+  const float* const* starts;
+  size_t stride;
+  size_t pieces;
+  size_t offset = 0;
+};
+
+/// The right-hand matrix, in panels of kPanelWidth columns. The last panel is read whole, even where it is partial.
+struct Panels {
+  const float* data;
+  size_t depthStride;
+  size_t panelStride;
+
+  [[gnu::always_inline]] static Panels packed(const float* data, size_t depth) {
+    return {data, kPanelWidth, depth * kPanelWidth};
+  }
+  [[gnu::always_inline]] static Panels rowMajor(const float* data, size_t rowStride) {
+    return {data, rowStride, kPanelWidth};
+  }
+  /// What is left from `depth` and from `column`, a multiple of kPanelWidth, on.
+  [[nodiscard, gnu::always_inline]] Panels from(size_t depth, size_t column) const {
+    return {data + (depth * depthStride) + (column / kPanelWidth * panelStride), depthStride, panelStride};
+  }
+};
+
+/// A block of a result.
+struct Matrix {
+  float* data;
+  size_t stride;
+  size_t rows;
+  size_t columns;
+};
+
+/// What is done to sums while they are in registers: `clamp(bias[column] + sum + addend[row][column])`.
+struct Finish {
+  const float* bias = nullptr;
+  /// It may be the result itself.
+  Rows addend = {nullptr, 0};
+  float lowest = -std::numeric_limits<float>::infinity();
+  float highest = std::numeric_limits<float>::infinity();
+
+  /// For the block that starts at `row` and `column`.
+  [[nodiscard]] Finish from(size_t row, size_t column) const;
+  /// For one of several products that add up in `result`: the first adds, and the last clamps.
+  [[nodiscard]] Finish partial(const Matrix& result, bool first, bool last) const;
+};
+
+void gemm(Rows a, Panels b, size_t depth, const Finish& finish, Matrix result);
+void gemm(PiecedRows a, Panels b, size_t pieceDepth, const Finish& finish, Matrix result);
+
+}  // namespace webnn::kernels

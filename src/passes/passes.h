@@ -1,0 +1,26 @@
+// Graph to graph. Each pass has a file of its own, and runtime/compile.cpp gives their order.
+#pragma once
+
+#include "graph/graph.h"
+
+namespace webnn {
+
+/// Computes float16 operators in float32, with no rounding from one to the next. Afterwards float16 is only moved,
+/// selected and cast.
+void widenFloat16(Graph& graph);
+
+/// Spells Quantize and Dequantize out in element-wise nodes.
+void expandQuantization(Graph& graph);
+
+/// Moves transposes and reshapes past the nodes that can work in any layout. Those that convolutions bring then meet
+/// and cancel, and element-wise nodes come to lie next to their producers.
+void sinkLayouts(Graph& graph);
+
+/// Turns each Transpose and Slice into a View, or into a Reshape where no element moves. With `merge`, a run of them
+/// and of reshapes becomes one View.
+void formViews(Graph& graph, bool merge);
+
+/// Turns each Elementwise node into a Map. With `fuse`, chains of them become one Map, or their producer's epilogue.
+void formPrograms(Graph& graph, bool fuse);
+
+}  // namespace webnn

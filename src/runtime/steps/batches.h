@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "runtime/step.h"
+
+namespace webnn {
+
+/// Where each matrix of a batch starts in a tensor whose leading axes broadcast to those of `shape`.
+class Batches {
+ public:
+  Batches(const Shape& shape, const Tensor& tensor, size_t batchAxes);
+
+  [[nodiscard]] size_t count() const { return count_; }
+  /// In elements.
+  [[nodiscard]] ptrdiff_t offsetOf(size_t batch) const;
+
+ private:
+  struct Axis {
+    uint32_t size;
+    int32_t stride;
+  };
+
+  /// The innermost first.
+  std::vector<Axis> axes_;
+  size_t count_;
+};
+
+}  // namespace webnn

@@ -1,0 +1,50 @@
+#include "runtime/steps/conv_operands.h"
+
+namespace webnn {
+namespace {
+
+using kernels::Images;
+
+/// An axis of size 1 may have any stride. It is given the one that keeps the pixels evenly spaced.
+Images imagesOf(const Tensor& tensor) {
+  const Shape& shape = tensor.shape;
+  size_t pixelAxis = 2;
+  while (pixelAxis > 0 && shape[pixelAxis] == 1) --pixelAxis;
+  const size_t pixelStride = tensor.strides[pixelAxis];
+  const size_t rowStride = shape[1] == 1 ? pixelStride * shape[2] : tensor.strides[1];
+  return {.count = shape[0],
+          .height = shape[1],
+          .width = shape[2],
+          .channels = shape[3],
+          .imageStride = shape[0] == 1 ? rowStride * shape[1] : tensor.strides[0],
+          .rowStride = rowStride,
+          .pixelStride = pixelStride,
+          .channelStride = shape[3] == 1 ? size_t{1} : tensor.strides[3]};
+}
+
+}  // namespace
+
+ConvOperands::ConvOperands(const Planner& planner, const Window& window, size_t groups, Finishing::InKernel inKernel)
+    : geometry{imagesOf(planner.input(0)), imagesOf(planner.output()), window, groups},
+      input(planner.input(0).ref),
+      filter(planner.input(1).ref),
+      output(planner.output().ref),
+      finishing(planner, inKernel) {}
+
+kernels::Panels ConvOperands::panels(const Frame& frame, size_t group, size_t column) const {
+  const size_t groupSize = roundUp(geometry.groupWidth(), kernels::kPanelWidth) * depth();
+  return kernels::Panels::packed(frame.at<float>(filter) + (group * groupSize), depth()).from(0, column);
+}
+
+kernels::Matrix ConvOperands::block(const Frame& frame, Range pixels, Range channels) const {
+  const size_t stride = geometry.output.pixelStride;
+  return {frame.at<float>(output) + (pixels.begin * stride) + channels.begin, stride, pixels.size(), channels.size()};
+}
+
+bool ConvOperands::isPointwise() const {
+  const Images& in = geometry.input;
+  return geometry.window == Window{} && in.pixels() == geometry.output.pixels() && in.channelStride == 1 &&
+         in.rowStride == in.width * in.pixelStride && in.imageStride == in.height * in.rowStride;
+}
+
+}  // namespace webnn

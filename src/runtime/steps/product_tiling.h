@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+
+#include "runtime/planner.h"
+
+namespace webnn {
+
+/// A multiply-add in a well-fed microkernel.
+inline constexpr double kNanosecondsPerMultiplyAdd = 0.033;
+
+/// Cuts a batch of products into tiles. A tile's share of the right-hand matrix stays in the second-level cache while
+/// its rows pass over it, and consecutive tiles share whichever operand is the larger.
+class ProductTiling {
+ public:
+  struct Sizes {
+    size_t batches;
+    size_t rows;
+    size_t columns;
+    size_t depth;
+  };
+  struct Tile {
+    Range batches;
+    Range rows;
+    Range columns;
+  };
+
+  ProductTiling(const Planner& planner, Sizes sizes, double epilogueNanoseconds);
+
+  [[nodiscard]] Tile operator[](size_t tile) const;
+  /// The step that calls `run` on each of these tiles.
+  [[nodiscard]] Step step(const char* name, decltype(Step::run) run) const;
+
+ private:
+  Tiling batches_;
+  Tiling rows_;
+  Tiling columns_;
+  bool rowsOutermost_;
+  double nanoseconds_;
+  double flops_;
+};
+
+}  // namespace webnn
