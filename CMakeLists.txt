@@ -25,13 +25,13 @@ target_link_libraries(core PRIVATE nlohmann_json::nlohmann_json embind)
 target_compile_definitions(core PRIVATE JSON_NO_IO JSON_NOEXCEPTION EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 
 # The only exception is std::bad_alloc, which unwinds to the bindings.
-set(target_features -msimd128 -mnontrapping-fptoint -fwasm-exceptions -sSHARED_MEMORY)
+set(target_features -msimd128 -mnontrapping-fptoint -fwasm-exceptions -fno-rtti -sSHARED_MEMORY)
 if(WEBNN_VARIANT STREQUAL "relaxed")
   list(APPEND target_features -mrelaxed-simd)
 endif()
 
 # Rounding is part of each kernel's contract, so only simd::multiplyAdd may fuse.
-target_compile_options(core PRIVATE ${target_features} -fno-rtti -ffp-contract=off -fno-math-errno
+target_compile_options(core PRIVATE ${target_features} -ffp-contract=off -fno-math-errno
                        -Wall -Wextra -Wshadow -Wno-missing-designated-field-initializers -Werror)
 target_link_options(core PRIVATE ${target_features}
   --no-entry -sMODULARIZE -sEXPORT_ES6 -sEXPORT_NAME=createCore -sENVIRONMENT=web,worker -sFILESYSTEM=0
