@@ -21,22 +21,20 @@ inline constexpr size_t kLaneTypeCount = std::tuple_size_v<LaneTypes>;
 
 template <typename T, size_t kIndex = 0>
 constexpr DataType dataTypeOf() {
-  if constexpr (std::is_same_v<T, std::tuple_element_t<kIndex, LaneTypes>>) return static_cast<DataType>(kIndex);
-  else return dataTypeOf<T, kIndex + 1>();
+  if constexpr (std::is_same_v<T, std::tuple_element_t<kIndex, LaneTypes>>)
+    return static_cast<DataType>(kIndex);
+  else
+    return dataTypeOf<T, kIndex + 1>();
 }
 
 /// The unsigned type of the same size, for kernels that see only bits. float16 has none, and stays.
 constexpr DataType bitsTypeOf(DataType type) {
   using enum DataType;
   switch (bytesOf(type)) {
-    case 1:
-      return Uint8;
-    case 4:
-      return Uint32;
-    case 8:
-      return Uint64;
-    default:
-      return type;
+    case 1: return Uint8;
+    case 4: return Uint32;
+    case 8: return Uint64;
+    default: return type;
   }
 }
 

@@ -24,7 +24,8 @@ WEBNN_INLINE I32 lowWords(auto first, auto second) {
   return __builtin_shufflevector(as<int32_t>(first), as<int32_t>(second), 0, 2, 4, 6);
 }
 
-/// The sixteen integers of four calls to `next`, as `Byte`, which is int8_t or uint8_t. Those out of its range saturate.
+/// The sixteen integers of four calls to `next`, as `Byte`, which is int8_t or uint8_t. Those out of its range
+/// saturate.
 template <typename Byte>
 WEBNN_INLINE Vec<Byte> narrow(auto next) {
   const std::array<I32, 4> words = {next(), next(), next(), next()};
@@ -54,8 +55,10 @@ struct Doubles {
 template <typename V>
 WEBNN_INLINE Doubles toDoubles(V x) {
   const auto firstTwo = [](V lanes) {
-    if constexpr (std::is_same_v<V, F32>) return as<double>(wasm_f64x2_promote_low_f32x4(as<int32_t>(lanes)));
-    else return __builtin_convertvector(__builtin_shufflevector(lanes, lanes, 0, 1), F64);
+    if constexpr (std::is_same_v<V, F32>)
+      return as<double>(wasm_f64x2_promote_low_f32x4(as<int32_t>(lanes)));
+    else
+      return __builtin_convertvector(__builtin_shufflevector(lanes, lanes, 0, 1), F64);
   };
   return {firstTwo(x), firstTwo(as<LaneOf<V>>(wasm_i64x2_shuffle(as<int32_t>(x), as<int32_t>(x), 1, 1)))};
 }

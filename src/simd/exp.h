@@ -18,7 +18,8 @@ inline constexpr float kExpVanishes = -110;
 /// eʳ − 1 for |r| ≤ ln 2 / 2.
 WEBNN_INLINE F32 expm1NearZero(F32 r) {
   const F32 square = r * r;
-  return multiplyAdd(polynomial<0.49999997F, 0.16666545F, 0.041667446F, 0.008366452F, 0.0013869681F>(r, square), square, r);
+  return multiplyAdd(polynomial<0.49999997F, 0.16666545F, 0.041667446F, 0.008366452F, 0.0013869681F>(r, square), square,
+                     r);
 }
 
 struct PowerOfTwo {

@@ -11,8 +11,10 @@ namespace webnn::simd {
 /// The same bits as unsigned lanes, whose overflow is defined. Floats stay as they are.
 template <typename V>
 WEBNN_INLINE auto wrapping(V x) {
-  if constexpr (std::is_same_v<V, F32>) return x;
-  else return as<Unsigned<sizeof(x[0])>>(x);
+  if constexpr (std::is_same_v<V, F32>)
+    return x;
+  else
+    return as<Unsigned<sizeof(x[0])>>(x);
 }
 
 template <typename V>

@@ -17,9 +17,9 @@ using LaneOf = std::remove_cvref_t<decltype(V{}[0])>;
 
 /// The unsigned integer of `kBytes` bytes.
 template <size_t kBytes>
-using Unsigned = std::conditional_t<
-    kBytes == 1, uint8_t,
-    std::conditional_t<kBytes == 2, uint16_t, std::conditional_t<kBytes == 4, uint32_t, uint64_t>>>;
+using Unsigned =
+    std::conditional_t<kBytes == 1, uint8_t,
+                       std::conditional_t<kBytes == 2, uint16_t, std::conditional_t<kBytes == 4, uint32_t, uint64_t>>>;
 
 /// A vector constant for a loop to keep in a register. Being weak, it is loaded once in front of the loop, where a
 /// literal would be rebuilt at each use.
@@ -75,16 +75,22 @@ WEBNN_INLINE auto less(V a, V b) {
 /// A NaN in either argument comes through.
 template <typename V>
 WEBNN_INLINE V max(V a, V b) {
-  if constexpr (std::is_same_v<V, F32>) return __builtin_wasm_max_f32x4(a, b);
-  else if constexpr (sizeof(a[0]) == 8) return select(less(a, b), b, a);
-  else return __builtin_elementwise_max(a, b);
+  if constexpr (std::is_same_v<V, F32>)
+    return __builtin_wasm_max_f32x4(a, b);
+  else if constexpr (sizeof(a[0]) == 8)
+    return select(less(a, b), b, a);
+  else
+    return __builtin_elementwise_max(a, b);
 }
 
 template <typename V>
 WEBNN_INLINE V min(V a, V b) {
-  if constexpr (std::is_same_v<V, F32>) return __builtin_wasm_min_f32x4(a, b);
-  else if constexpr (sizeof(a[0]) == 8) return select(less(a, b), a, b);
-  else return __builtin_elementwise_min(a, b);
+  if constexpr (std::is_same_v<V, F32>)
+    return __builtin_wasm_min_f32x4(a, b);
+  else if constexpr (sizeof(a[0]) == 8)
+    return select(less(a, b), a, b);
+  else
+    return __builtin_elementwise_min(a, b);
 }
 
 template <typename V>

@@ -19,8 +19,7 @@ struct Factored {
 WEBNN_INLINE Factored factorNormal(F32 x) {
   const U32 lowest = as<uint32_t>(kSplat<std::numbers::sqrt2_v<float> / 2>);
   const U32 above = as<uint32_t>(x) - lowest;
-  return {toFloats(as<int32_t>(above) >> kFractionBits),
-          as<float>((above & kSplat<(1U << kFractionBits) - 1>) + lowest)};
+  return {toFloats(as<int32_t>(above) >> kFractionBits), as<float>((above & kSplat<(1U << kFractionBits) - 1>)+lowest)};
 }
 
 /// The lanes that hold anything but a positive normal number.
@@ -50,7 +49,8 @@ WEBNN_INLINE F32 log1p(F32 x) {
 
 WEBNN_INLINE F32 log(F32 x) {
   Factored factors = factorNormal(x);
-  if (any(isIrregular(x))) [[unlikely]] factors = factorAny(x);
+  if (any(isIrregular(x))) [[unlikely]]
+    factors = factorAny(x);
   return multiplyAdd(factors.exponent, kSplat<std::numbers::ln2_v<float>>, log1p(factors.mantissa - kSplat<1.0F>));
 }
 

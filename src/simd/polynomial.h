@@ -25,17 +25,22 @@ WEBNN_INLINE F32 subtractProduct(F32 c, F32 a, F32 b) {
 /// kFirst + x · (kRest₀ + x · (kRest₁ + …))
 template <auto kFirst, auto... kRest, typename V>
 WEBNN_INLINE V polynomial(V x) {
-  if constexpr (sizeof...(kRest) == 0) return kSplat<kFirst>;
-  else return multiplyAdd(polynomial<kRest...>(x), x, kSplat<kFirst>);
+  if constexpr (sizeof...(kRest) == 0)
+    return kSplat<kFirst>;
+  else
+    return multiplyAdd(polynomial<kRest...>(x), x, kSplat<kFirst>);
 }
 
 /// The same polynomial, by pairs of terms, where x² is at hand. It takes as many operations, in a shorter chain.
 template <auto kFirst, auto kSecond, auto... kRest, typename V>
 WEBNN_INLINE V polynomial(V x, V square) {
   const V pair = polynomial<kFirst, kSecond>(x);
-  if constexpr (sizeof...(kRest) == 0) return pair;
-  else if constexpr (sizeof...(kRest) == 1) return multiplyAdd(kSplat<kRest>..., square, pair);
-  else return multiplyAdd(polynomial<kRest...>(x, square), square, pair);
+  if constexpr (sizeof...(kRest) == 0)
+    return pair;
+  else if constexpr (sizeof...(kRest) == 1)
+    return multiplyAdd(kSplat<kRest>..., square, pair);
+  else
+    return multiplyAdd(polynomial<kRest...>(x, square), square, pair);
 }
 
 /// Adding one of these rounds a number to an integer, which then stands in the low bits of the sum.

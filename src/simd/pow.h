@@ -23,7 +23,8 @@ WEBNN_INLINE F32 mendPower(F32 magnitude, F32 x, F32 y) {
 inline constexpr Phases pow{
     [](F32 x, F32 /*y*/) {
       Factored base = factorNormal(x);
-      if (any(isIrregular(x))) [[unlikely]] base = factorAny(abs(x));
+      if (any(isIrregular(x))) [[unlikely]]
+        base = factorAny(abs(x));
       const auto logarithmOf = [](F64 exponent, F64 excess) {
         const F64 s = excess / (excess + kSplat<2.0>);
         const F64 series = polynomial<2.8853900817901597, 0.9617966732576041, 0.5770835998722657, 0.4116718762071717,
@@ -48,7 +49,8 @@ inline constexpr Phases pow{
       const F32 magnitude = valueOfAnySize({as<float>(biased << kFractionBits), expm1NearZero(remainder)},
                                            biased - kSplat<uint32_t{kExponentBias}>);
       // Every product of zero and infinity, and every NaN, has made the remainder NaN.
-      if (any(as<int32_t>(x) >> 31 | (remainder != remainder))) [[unlikely]] return mendPower(magnitude, x, y);
+      if (any(as<int32_t>(x) >> 31 | (remainder != remainder))) [[unlikely]]
+        return mendPower(magnitude, x, y);
       return magnitude;
     },
 };

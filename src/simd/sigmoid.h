@@ -43,7 +43,8 @@ inline constexpr Phases tanh{
       const F32 rounder = kSplat<kFloatRounder + kExponentBias>;
       const F32 rounded = y + rounder;
       const F32 r = y - (rounded - rounder);
-      return std::array{as<float>(as<uint32_t>(rounded) << kFractionBits), r * polynomial<0.3465736F, -0.0138751045F, 0.00065532385F>(r * r)};
+      return std::array{as<float>(as<uint32_t>(rounded) << kFractionBits),
+                        r * polynomial<0.3465736F, -0.0138751045F, 0.00065532385F>(r * r)};
     },
     [](std::array<F32, 2> parts, F32 /*x*/) {
       const auto [s, t] = parts;

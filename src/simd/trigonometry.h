@@ -31,8 +31,8 @@ WEBNN_INLINE ReducedAngle reduceAngle(F32 x) {
   const auto reduce = [](F64& angle) {
     const F64 frequency = kSplat<kPeriodsInPi * std::numbers::inv_pi>;
     const F64 rounder = kSplat<kDoubleRounder>;
-    const F64 rounded = kAddsHalfPeriod ? multiplyAdd(angle, frequency, kSplat<0.5>) + rounder
-                                        : multiplyAdd(angle, frequency, rounder);
+    const F64 rounded =
+        kAddsHalfPeriod ? multiplyAdd(angle, frequency, kSplat<0.5>) + rounder : multiplyAdd(angle, frequency, rounder);
     const F64 periods = kAddsHalfPeriod ? (rounded - rounder) - kSplat<0.5> : rounded - rounder;
     angle = multiplyAdd(periods, kSplat<-kPiHigh / kPeriodsInPi>, angle);
     angle = multiplyAdd(periods, kSplat<-kPiLow / kPeriodsInPi>, angle);

@@ -25,8 +25,10 @@ Vec<To> nextFromFloats(Reader<float>& x) {
   } else if constexpr (sizeof(To) == 1) {
     const auto next = [&] {
       const F32 values = x.take();
-      if constexpr (!kRelaxed) return as<int32_t>(wasm_i32x4_trunc_sat_f32x4(as<int32_t>(values)));
-      else return truncateInRange(clamp(keep(values == values, values), kSplat<-256.0F>, kSplat<256.0F>));
+      if constexpr (!kRelaxed)
+        return as<int32_t>(wasm_i32x4_trunc_sat_f32x4(as<int32_t>(values)));
+      else
+        return truncateInRange(clamp(keep(values == values, values), kSplat<-256.0F>, kSplat<256.0F>));
     };
     return narrow<To>(next);
   } else if constexpr (sizeof(To) == 4) {
@@ -34,8 +36,10 @@ Vec<To> nextFromFloats(Reader<float>& x) {
     return as<To>(std::is_signed_v<To> ? wasm_i32x4_trunc_sat_f32x4(values) : wasm_u32x4_trunc_sat_f32x4(values));
   } else {
     const auto saturate = [](float value) -> To {
-      if constexpr (std::is_signed_v<To>) return __builtin_wasm_trunc_saturate_s_i64_f32(value);
-      else return __builtin_wasm_trunc_saturate_u_i64_f32(value);
+      if constexpr (std::is_signed_v<To>)
+        return __builtin_wasm_trunc_saturate_s_i64_f32(value);
+      else
+        return __builtin_wasm_trunc_saturate_u_i64_f32(value);
     };
     const F32 values = x.take<2>();
     return Vec<To>{saturate(values[0]), saturate(values[1])};
@@ -45,12 +49,14 @@ Vec<To> nextFromFloats(Reader<float>& x) {
 /// The next four elements as 32-bit lanes. Wider ones keep their low bits.
 template <typename From>
 auto nextWords(Reader<From>& x) {
-  if constexpr (sizeof(From) == 1) return as<int32_t>(widen(widen(x.template take<4>())));
-  else if constexpr (sizeof(From) == 4) return x.take();
+  if constexpr (sizeof(From) == 1)
+    return as<int32_t>(widen(widen(x.template take<4>())));
+  else if constexpr (sizeof(From) == 4)
+    return x.take();
   else {
- const auto first = x.take();
- return lowWords(first, x.take());
-}
+    const auto first = x.take();
+    return lowWords(first, x.take());
+  }
 }
 
 template <typename From>
@@ -60,7 +66,9 @@ F32 nextFloats(Reader<From>& x) {
   } else if constexpr (sizeof(From) == 8) {
     const Vec<From> first = x.take();
     const Vec<From> second = x.take();
-    const auto fitsWord = [](Vec<From> values) { return as<uint64_t>(values) + (std::is_signed_v<From> ? 1U << 31 : 0); };
+    const auto fitsWord = [](Vec<From> values) {
+      return as<uint64_t>(values) + (std::is_signed_v<From> ? 1U << 31 : 0);
+    };
     if (!wasm_v128_any_true(as<int32_t>((fitsWord(first) | fitsWord(second)) >> (std::is_signed_v<From> ? 32 : 31)))) {
       return toFloats(lowWords(first, second));
     }

@@ -42,8 +42,10 @@ template <typename T, typename Functor>
     }
   };
   constexpr size_t kCount = sizeof(T) == 8 ? 8 : 16;
-  if constexpr (std::is_invocable_v<Functor, Vec<T>>) sweep<uint8_t, kCount, false, T>(block, next);
-  else sweep<uint8_t, kCount, false, T, T>(block, next);
+  if constexpr (std::is_invocable_v<Functor, Vec<T>>)
+    sweep<uint8_t, kCount, false, T>(block, next);
+  else
+    sweep<uint8_t, kCount, false, T, T>(block, next);
 }
 
 /// `a > b` is `b < a`.
@@ -131,8 +133,10 @@ constexpr auto testAllWidths(auto functor) { return test<float, uint8_t, uint32_
 
 constexpr auto kLess = [](auto a, auto b) { return less(a, b); };
 constexpr auto kLessOrEqual = []<typename V>(V a, V b) {
-  if constexpr (std::is_same_v<V, F32>) return a <= b;
-  else return ~less(b, a);
+  if constexpr (std::is_same_v<V, F32>)
+    return a <= b;
+  else
+    return ~less(b, a);
 };
 constexpr auto kSign = []<typename V>(V x) {
   return keep(x > 0, kSplat<LaneOf<V>{1}>) + keep(x < 0, kSplat<LaneOf<V>{-1}>);
@@ -149,7 +153,6 @@ constexpr auto kElu = [](F32 x, Parameters p) {
 constexpr auto kHardSigmoid = [](F32 x, Parameters p) {
   return clamp(multiplyAdd(x, p.alpha, p.beta), F32{}, kSplat<1.0F>);
 };
-
 
 using enum Function;
 
@@ -181,9 +184,8 @@ constexpr std::array kRows = {
     Row{Softsign, 2, floats([](F32 x) { return x / (abs(x) + kSplat<1.0F>); })},
     Row{Tanh, 4, inPhases(simd::tanh)},
     Row{LogicalNot, 1, test<uint8_t>([](U8 x) { return x == 0; })},
-    Row{IsNaN, 1, test<float>([](F32 x) { return x != x; }) },
-    Row{IsInfinite, 1,
-        test<float>([](F32 x) { return abs(x) == kSplat<kInfinity>; }) },
+    Row{IsNaN, 1, test<float>([](F32 x) { return x != x; })},
+    Row{IsInfinite, 1, test<float>([](F32 x) { return abs(x) == kSplat<kInfinity>; })},
     Row{Add, 1, allWidths([](auto a, auto b) { return a + b; })},
     Row{Sub, 1, allWidths([](auto a, auto b) { return a - b; })},
     Row{Mul, 1, allWidths([](auto a, auto b) { return multiply(a, b); })},

@@ -65,12 +65,12 @@ template <bool kLargest>
 constexpr auto kExtreme = []<typename T> {
   if constexpr (std::is_same_v<T, float>) {
     // The quick instructions keep a NaN in `a` alone. A mask of all ones is a NaN too.
-    return Reducer{kSplat<kLargest ? -simd::kInfinity : simd::kInfinity>, kItself, [](F32 a, F32 b) {
+    return Reducer{kSplat < kLargest ? -simd::kInfinity : simd::kInfinity >, kItself, [](F32 a, F32 b) {
                      return as<float>(as<int32_t>(kLargest ? simd::atLeast(a, b) : simd::atMost(a, b)) | (b != b));
                    }};
   } else {
     using Limits = std::numeric_limits<T>;
-    return Reducer{kSplat<kLargest ? Limits::min() : Limits::max()>, kItself,
+    return Reducer{kSplat < kLargest ? Limits::min() : Limits::max() >, kItself,
                    [](Vec<T> a, Vec<T> b) { return kLargest ? simd::max(a, b) : simd::min(a, b); }};
   }
 };

@@ -70,8 +70,10 @@ template <typename T>
       continue;
     }
     const Vec<T> rowBase = base != nullptr ? simd::splat(*base) : Vec<T>{};
-    if (scan.reversed) scanRow<true>(from, to, slab.length, scan.exclusive, rowBase);
-    else scanRow<false>(from, to, slab.length, scan.exclusive, rowBase);
+    if (scan.reversed)
+      scanRow<true>(from, to, slab.length, scan.exclusive, rowBase);
+    else
+      scanRow<false>(from, to, slab.length, scan.exclusive, rowBase);
   }
 }
 

@@ -1,5 +1,5 @@
-// Each chunk of a line is summed up on its own, and given the total of the chunks before it: an exclusive cumulative sum
-// of the chunks' totals. So long sums stay accurate, and threads can share one line.
+// Each chunk of a line is summed up on its own, and given the total of the chunks before it: an exclusive cumulative
+// sum of the chunks' totals. So long sums stay accurate, and threads can share one line.
 #include "kernels/lane_type.h"
 #include "kernels/reduction/scan.h"
 #include "runtime/steps/lines.h"

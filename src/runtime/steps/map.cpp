@@ -106,8 +106,10 @@ class Boxes {
       if (axis.size == 1) continue;
       bool joins = kept > 0;
       for (size_t i = 0; joins && i < operands_.size(); ++i) joins = followsOn(axes_[kept - 1], axis, i);
-      if (joins) axes_[kept - 1].size *= axis.size;
-      else axes_[kept++] = axis;
+      if (joins)
+        axes_[kept - 1].size *= axis.size;
+      else
+        axes_[kept++] = axis;
     }
     rank_ = kept;
     axes_.resize(std::max<size_t>(kept, 2));
@@ -135,7 +137,8 @@ class Boxes {
     markCopies();
   }
 
-  /// If an operand is dense along an outer axis alone, has the rows run along that, so that a box uses whole cache lines.
+  /// If an operand is dense along an outer axis alone, has the rows run along that, so that a box uses whole cache
+  /// lines.
   bool bringTransposedAxisToRows() {
     for (size_t i = 0; i < operands_.size(); ++i) {
       if (std::abs(axes_[0].strides[i]) <= 1) continue;
@@ -218,7 +221,8 @@ class Boxes {
   std::vector<Operand> operands_;
   std::vector<Axis> axes_;
   size_t rank_ = 0;
-  /// How many axes run along a row of the matrix. If just one does, the next counts the rows; if more, there is one row.
+  /// How many axes run along a row of the matrix. If just one does, the next counts the rows; if more, there is one
+  /// row.
   size_t columnAxes_ = 1;
   size_t copies_ = 0;
 };
@@ -230,12 +234,11 @@ void planProgram(std::string name, const Program& program, std::span<const Tenso
   Boxes boxes(program, inputs, output);
   const double nanoseconds = static_cast<double>(output.count()) * boxes.nanosecondsPerElement();
   const Tiling tiling = planner.split(boxes.count(), nanoseconds / static_cast<double>(boxes.count()));
-  planner.add({.name = std::move(name),
-               .tiles = tiling.tiles(),
-               .nanoseconds = nanoseconds,
-               .run = [tiling, boxes = std::move(boxes)](const Frame& frame, size_t tile) {
-                 boxes.run(frame, tiling[tile]);
-               }});
+  planner.add(
+      {.name = std::move(name),
+       .tiles = tiling.tiles(),
+       .nanoseconds = nanoseconds,
+       .run = [tiling, boxes = std::move(boxes)](const Frame& frame, size_t tile) { boxes.run(frame, tiling[tile]); }});
 }
 
 Instruction onInputs(Function function, DataType dataType, uint8_t first, uint8_t second) {

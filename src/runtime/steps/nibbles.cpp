@@ -17,8 +17,10 @@ void plan(const op::Nibbles& /*nibbles*/, Planner& planner) {
                  const Range part = tiling[tile];
                  const auto* source = frame.at<uint8_t>(from);
                  auto* target = frame.at<uint8_t>(to);
-                 if (unpacks) kernels::unpackNibbles(source + (part.begin / 2), target + part.begin, part.size(), isSigned);
-                 else kernels::packNibbles(source + part.begin, target + (part.begin / 2), part.size());
+                 if (unpacks)
+                   kernels::unpackNibbles(source + (part.begin / 2), target + part.begin, part.size(), isSigned);
+                 else
+                   kernels::packNibbles(source + part.begin, target + (part.begin / 2), part.size());
                }});
 }
 

@@ -15,8 +15,10 @@ Range largestRun(const Shape& shape, const Shape& goal) {
   Range largest;
   size_t begin = 0;
   for (size_t axis = 0; axis < shape.size(); ++axis) {
-    if (goal[axis] != 1) begin = axis + 1;
-    else if (elementCount(shape, begin, axis + 1) >= elementCount(shape, largest.begin, largest.end)) largest = {begin, axis + 1};
+    if (goal[axis] != 1)
+      begin = axis + 1;
+    else if (elementCount(shape, begin, axis + 1) >= elementCount(shape, largest.begin, largest.end))
+      largest = {begin, axis + 1};
   }
   return largest;
 }

@@ -1,0 +1,27 @@
+// How far each float32 function may be from the true value, in units in the last place, over its whole range and on
+// both builds. A bound of 0.5 means correctly rounded, and 0 exact. A zero must have the right sign.
+export const BOUNDS = {
+  abs: 0,
+  ceil: 0,
+  floor: 0,
+  neg: 0,
+  roundEven: 0,
+  leakyRelu: 0.5,
+  prelu: 0.5,
+  reciprocal: 0.5,
+  sqrt: 0.5,
+  elu: 2,
+  exp: 2,
+  log: 2,
+  pow: 2,
+  softsign: 2,
+  cos: 3,
+  erf: 3,
+  hardSwish: 3,
+  sigmoid: 3,
+  sin: 3,
+  softplus: 3,
+  gelu: 4,
+  tan: 4,
+  tanh: 4,
+};
