@@ -67,7 +67,13 @@ const REFUSALS = [
   ['the window spans 7 elements, but the padded input has 5', 'conv2d', image, f(2, 4, 3, 3), { dilations: [3, 1] }],
   ['spans too many elements', 'conv2d', image, f(2, 4, 4, 4), { dilations: [HUGE, 1] }],
   ['outputPadding holds 1', 'convTranspose2d', image, f(4, 1, 1, 1), { outputPadding: [1, 0] }],
-  ['outputSizes holds 6, but that must be from 5 to 5', 'convTranspose2d', image, f(4, 1, 1, 1), { outputSizes: [6, 5] }],
+  [
+    'outputSizes holds 6, but that must be from 5 to 5',
+    'convTranspose2d',
+    image,
+    f(4, 1, 1, 1),
+    { outputSizes: [6, 5] },
+  ],
   [
     'outputSizes is [2, 3], but must be [2, 2] or [3, 3]',
     'maxPool2d',
