@@ -112,7 +112,7 @@ export async function measure({ webnn, context, ops, peak, threads }, { name, dr
   ];
   const [limit, dispatch, directCall, roundTrip, peer] = await race(
     onnx ? [...contenders, awaited(onnx.run)] : contenders,
-    { rounds: 5, roundMs: 2 },
+    { rounds: 6, roundMs: 2 },
   );
   for (const opened of [direct, throughWebNN, onnx]) await opened?.release();
   return {

@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { compare, store } from '../../build/replay.js';
 
-const tensor = (dataType, values, shape = [values.length]) => store({ dataType, shape, values });
+const listing = (dataType, values, shape = [values.length]) => ({ dataType, shape, values });
+const tensor = (...description) => store(listing(...description));
 const EXACT = { metric: 'ULP', value: 0 };
 
 const DISTANCES = [
@@ -22,18 +23,18 @@ const DISTANCES = [
 
 for (const [dataType, a, b, distance] of DISTANCES) {
   test(`in ${dataType}, ${a} and ${b} are ${distance} ULP apart`, () => {
-    const { worst, fault } = compare(tensor(dataType, [b, a]), tensor(dataType, [b, b]), EXACT);
+    const { worst, fault } = compare(tensor(dataType, [b, a]), listing(dataType, [b, b]), EXACT);
     assert.equal(worst, distance);
     assert.equal(fault === undefined, distance === 0);
   });
 }
 
 test('the sign of zero counts when the case says so', () => {
-  assert.match(compare(tensor('float32', [-0]), tensor('float32', [0]), EXACT, true).fault, /is -0, expected 0/);
+  assert.match(compare(tensor('float32', [-0]), listing('float32', [0]), EXACT, true).fault, /is -0, expected 0/);
 });
 
 test('an absolute tolerance measures values', () => {
-  const { fault } = compare(tensor('float16', [1.25, 3, 2.5]), tensor('float16', [1, 2, 2]), {
+  const { fault } = compare(tensor('float16', [1.25, 3, 2.5]), listing('float16', [1, 2, 2]), {
     metric: 'ATOL',
     value: 0.25,
   });
@@ -42,9 +43,13 @@ test('an absolute tolerance measures values', () => {
 
 test('another shape or type is a fault', () => {
   assert.equal(
-    compare(tensor('int32', [1], []), tensor('uint32', [1]), EXACT).fault,
+    compare(tensor('int32', [1], []), listing('uint32', [1]), EXACT).fault,
     'is int32 [], expected uint32 [1]',
   );
+});
+
+test('an expected 4-bit value does not wrap', () => {
+  assert.equal(compare(tensor('uint4', [15]), listing('uint4', [16]), EXACT).worst, 1);
 });
 
 test('4-bit values are packed low nibble first', () => {

@@ -1,6 +1,16 @@
 // How far a result is from the expected one, measured as web-platform-tests measure it.
 import type { Tolerance } from './case.js';
-import { isFloat, type Tensor, unpack, type Value, valuesOf } from './tensor.js';
+import {
+  type Descriptor,
+  isFloat,
+  isPacked,
+  type Listing,
+  store,
+  type Tensor,
+  unpack,
+  type Value,
+  valuesOf,
+} from './tensor.js';
 
 export interface Comparison {
   /** The largest distance of any element, in the tolerance's metric. */
@@ -23,12 +33,14 @@ function ordinalsOf(tensor: Tensor): (index: number) => Value {
 
 const gap = (a: Value, b: Value) => Math.abs(Number((a as number) - (b as number)));
 const show = (value: Value | undefined) => (Object.is(value, -0) ? '-0' : String(value));
-const showType = ({ dataType, shape }: Tensor) => `${dataType} [${shape.join(', ')}]`;
+const showType = ({ dataType, shape }: Descriptor) => `${dataType} [${shape.join(', ')}]`;
 
-export function compare(actual: Tensor, expected: Tensor, tolerance: Tolerance, checkZeroSign = false): Comparison {
-  if (showType(actual) !== showType(expected)) {
-    return { worst: Infinity, fault: `is ${showType(actual)}, expected ${showType(expected)}` };
+export function compare(actual: Tensor, listing: Listing, tolerance: Tolerance, checkZeroSign = false): Comparison {
+  if (showType(actual) !== showType(listing)) {
+    return { worst: Infinity, fault: `is ${showType(actual)}, expected ${showType(listing)}` };
   }
+  // Not packed, which would wrap: web-platform-tests expect 16, give or take 1, of a uint4 that saturates.
+  const expected = store(isPacked(listing.dataType) ? { ...listing, dataType: 'int8' } : listing);
   const [actualItems, expectedItems] = [unpack(actual), unpack(expected)];
   const [actualValues, expectedValues] = [valuesOf(actual), valuesOf(expected)];
   const [actualOrdinal, expectedOrdinal] = [ordinalsOf(actual), ordinalsOf(expected)];

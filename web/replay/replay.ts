@@ -2,7 +2,7 @@
 import { type Case, subjectOf } from './case.js';
 import { compare } from './compare.js';
 import type { Engine } from './engines.js';
-import { store, type Tensor } from './tensor.js';
+import type { Tensor } from './tensor.js';
 
 export interface Outcome {
   /** The largest error of any element; 0 for a case that is judged by absolute error. */
@@ -19,7 +19,7 @@ export async function replay(testCase: Case, engines: readonly Engine[]): Promis
     try {
       const results = await engine.run(testCase, [...expected.keys()]);
       for (const [name, listing] of expected) {
-        const { worst, fault } = compare(results.get(name) as Tensor, store(listing), tolerance, checkZeroSign);
+        const { worst, fault } = compare(results.get(name) as Tensor, listing, tolerance, checkZeroSign);
         if (tolerance.metric === 'ULP') outcome.worstUlp = Math.max(outcome.worstUlp, worst);
         if (fault) outcome.faults.push(`through ${engine.name}, "${name}" ${fault}`);
       }

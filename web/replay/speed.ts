@@ -22,13 +22,15 @@ async function timeBatch(batch: Batch, count: number): Promise<number> {
  */
 export async function race(contenders: readonly Batch[], { rounds = 7, roundMs = 4 } = {}): Promise<number[]> {
   const runners = contenders.map((batch) => ({ batch, count: 1, best: Infinity }));
-  for (const runner of runners) {
-    await runner.batch(1);
-    while ((await timeBatch(runner.batch, runner.count)) < roundMs) runner.count *= 2;
-  }
   for (let round = 0; round < rounds; round++) {
     for (const runner of runners) {
-      runner.best = Math.min(runner.best, (await timeBatch(runner.batch, runner.count)) / runner.count);
+      // The count can grow in any round, as the engine optimises the code.
+      let elapsed = await timeBatch(runner.batch, runner.count);
+      while (elapsed < roundMs) {
+        runner.count *= 2;
+        elapsed = await timeBatch(runner.batch, runner.count);
+      }
+      runner.best = Math.min(runner.best, elapsed / runner.count);
     }
   }
   return runners.map(({ best }) => best);

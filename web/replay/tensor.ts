@@ -37,7 +37,7 @@ export const DATA_TYPES = Object.keys(STORAGE) as DataType[];
 
 export const isFloat = (dataType: DataType) => dataType === 'float32' || dataType === 'float16';
 export const isBig = (dataType: DataType) => dataType === 'int64' || dataType === 'uint64';
-const isPacked = (dataType: DataType) => dataType === 'int4' || dataType === 'uint4';
+export const isPacked = (dataType: DataType) => dataType === 'int4' || dataType === 'uint4';
 
 export const elementCount = (shape: readonly number[]) => shape.reduce((count, size) => count * size, 1);
 
