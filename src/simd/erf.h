@@ -10,7 +10,7 @@
 namespace webnn::simd {
 
 /// erf |x| = −expm1(ln erfc |x|), where the logarithm is a polynomial of degree 8. Within 3 ULP.
-inline constexpr Phases erf{
+inline constexpr Phases kErf{
     [](F32 x) {
       const F32 a = atMost(abs(x), kSplat<3.93F>);
       const F32 series = polynomial<-0.12837921F, -0.63661623F, -0.10281726F, 0.019332368F, -0.00022355853F,
@@ -22,7 +22,7 @@ inline constexpr Phases erf{
 
 /// x · Φ(x) = max(x, 0) − a · Φ(−a), with a = |x|. The tail Φ(−a) is exp(−a²/2) / (√(2π) · a + P(a) / Q(a)), with P and
 /// Q of degrees 3 and 4, so it never cancels. Within 4 ULP.
-inline constexpr Phases gelu{
+inline constexpr Phases kGelu{
     [](F32 x) {
       const F32 a = atMost(abs(x), kSplat<14.5F>);
       // Q starts with 1 and P with 2. Adding those last saves two roundings.

@@ -118,7 +118,7 @@ WEBNN_INLINE V shiftLanes(V x, V fill) {
 /// Combines all the lanes, and gives the outcome in each. `combine` commutes.
 template <size_t kBytes = 8, typename V>
 WEBNN_INLINE V acrossLanes(V x, auto combine) {
-  if constexpr (kBytes < sizeof(x[0])) {
+  if constexpr (kBytes * kLanes<LaneOf<V>> < sizeof(V)) {
     return x;
   } else {
     const auto partners = [&]<size_t... kByte>(std::index_sequence<kByte...>) {

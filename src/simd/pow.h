@@ -20,7 +20,7 @@ WEBNN_INLINE F32 mendPower(F32 magnitude, F32 x, F32 y) {
   return as<float>(as<int32_t>(result) | isComplex);
 }
 
-inline constexpr Phases pow{
+inline constexpr Phases kPow{
     [](F32 x, F32 /*y*/) {
       Factored base = factorNormal(x);
       if (any(isIrregular(x))) [[unlikely]]

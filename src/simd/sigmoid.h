@@ -30,14 +30,14 @@ WEBNN_INLINE F32 sigmoid(F32 x) { return timesSigmoid(kSplat<1.0F>, x); }
 WEBNN_INLINE F32 silu(F32 x) { return timesSigmoid(x, x); }
 
 /// ln(1 + eˣ) = max(x, 0) + ln(1 + e^−|x|)
-inline constexpr Phases softplus{
+inline constexpr Phases kSoftplus{
     [](F32 x) { return liftedExp(-abs(x)) * kSplat<kUnlift>; },
     [](F32 power, F32 x) { return atLeast(x, F32{}) + log1p(power); },
 };
 
 /// With x = (n + r) · ln 2 / 2, s = 2ⁿ and t = tanh(r · ln 2 / 2), a polynomial of degree 5, the addition formula gives
 /// tanh x = (t · (1 + s) − (1 − s)) / ((1 + s) − t · (1 − s)). Near zero that is t itself, and far out exactly ±1.
-inline constexpr Phases tanh{
+inline constexpr Phases kTanh{
     [](F32 x) {
       const F32 y = clamp(x * kSplat<2 * std::numbers::log2e_v<float>>, kSplat<-30.0F>, kSplat<30.0F>);
       const F32 rounder = kSplat<kFloatRounder + kExponentBias>;

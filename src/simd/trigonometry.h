@@ -57,17 +57,17 @@ WEBNN_INLINE F32 sinOfReduced(ReducedAngle angle) {
   return flipSigns(clamp(multiplyAdd(series, square * r, r), kSplat<-1.0F>, kSplat<1.0F>), angle.isOdd);
 }
 
-inline constexpr Phases sin{
+inline constexpr Phases kSin{
     [](F32 x) { return reduceAngle<1, false>(abs(x)); },
     [](ReducedAngle angle, F32 x) { return sinOfReduced({angle.remainder, angle.isOdd ^ as<uint32_t>(x)}); },
 };
 
-inline constexpr Phases cos{
+inline constexpr Phases kCos{
     [](F32 x) { return reduceAngle<1, true>(abs(x)); },
     [](ReducedAngle angle, F32 /*x*/) { return sinOfReduced(angle); },
 };
 
-inline constexpr Phases tan{
+inline constexpr Phases kTan{
     [](F32 x) { return reduceAngle<2, false>(abs(x)); },
     [](ReducedAngle angle, F32 x) {
       const auto [r, isOdd] = angle;

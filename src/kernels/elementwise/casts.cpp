@@ -13,7 +13,7 @@
 namespace webnn::kernels {
 namespace {
 
-using namespace simd;  // NOLINT(google-build-using-namespace): the conversions are written in its terms.
+using namespace simd;
 
 using Half = int16_t;
 

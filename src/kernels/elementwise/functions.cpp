@@ -21,7 +21,7 @@
 namespace webnn::kernels {
 namespace {
 
-using namespace simd;  // NOLINT(google-build-using-namespace): the table is written in its terms.
+using namespace simd;
 
 /// The kernel for a functor that gives a mask, of (x) or (a, b). It writes a byte of 0 or 1 for each lane.
 template <typename T, typename Functor>
@@ -86,7 +86,7 @@ BlockKernel powKernelFor(const Operand& exponent) {
     if (value == 0.5F) return onFloats([](F32 x) { return powOfHalf(x); });
     if (value == -0.5F) return onFloats([](F32 x) { return kSplat<1.0F> / powOfHalf(x); });
   }
-  return phased<decltype(simd::pow), 0, 1>;
+  return phased<decltype(kPow), 0, 1>;
 }
 
 void floatPow(const Block& block) { powKernelFor(block.arguments[1])(block); }
@@ -159,30 +159,30 @@ using enum Function;
 constexpr std::array kRows = {
     Row{Abs, 1, signedTypes([](auto x) { return abs(x); })},
     Row{Ceil, 1, floats([](F32 x) { return __builtin_elementwise_ceil(x); })},
-    Row{Cos, 6, inPhases(simd::cos)},
-    Row{Erf, 6, inPhases(simd::erf)},
+    Row{Cos, 6, inPhases(kCos)},
+    Row{Erf, 6, inPhases(kErf)},
     Row{Exp, 4, floats([](F32 x) { return exp(x); })},
     Row{Floor, 1, floats([](F32 x) { return __builtin_elementwise_floor(x); })},
     Row{Log, 4, floats([](F32 x) { return log(x); })},
     Row{Neg, 1, allWidths([](auto x) { return -x; })},
     Row{Reciprocal, 2, floats([](F32 x) { return kSplat<1.0F> / x; })},
     Row{RoundEven, 1, floats([](F32 x) { return __builtin_wasm_nearest_f32x4(x); })},
-    Row{Sin, 6, inPhases(simd::sin)},
+    Row{Sin, 6, inPhases(kSin)},
     Row{Sign, 1, signedTypes(kSign)},
     Row{Sqrt, 3, floats([](F32 x) { return __builtin_elementwise_sqrt(x); })},
-    Row{Tan, 7, inPhases(simd::tan)},
+    Row{Tan, 7, inPhases(kTan)},
     Row{Clamp, 1, unrolled([](F32 x, Parameters p) { return clamp(x, p.alpha, p.beta); })},
     Row{Elu, 4, floats(kElu)},
-    Row{Gelu, 9, inPhases(simd::gelu)},
+    Row{Gelu, 9, inPhases(kGelu)},
     Row{HardSigmoid, 1, unrolled(kHardSigmoid)},
     Row{HardSwish, 1, unrolled(kHardSwish)},
     Row{LeakyRelu, 1, unrolled([](F32 x, Parameters p) { return kPrelu(x, p.alpha); })},
     Row{Linear, 1, unrolled([](F32 x, Parameters p) { return multiplyAdd(x, p.alpha, p.beta); })},
     Row{Sigmoid, 5, floats([](F32 x) { return sigmoid(x); })},
     Row{Silu, 5, floats([](F32 x) { return silu(x); })},
-    Row{Softplus, 7, inPhases(simd::softplus)},
+    Row{Softplus, 7, inPhases(kSoftplus)},
     Row{Softsign, 2, floats([](F32 x) { return x / (abs(x) + kSplat<1.0F>); })},
-    Row{Tanh, 4, inPhases(simd::tanh)},
+    Row{Tanh, 4, inPhases(kTanh)},
     Row{LogicalNot, 1, test<uint8_t>([](U8 x) { return x == 0; })},
     Row{IsNaN, 1, test<float>([](F32 x) { return x != x; })},
     Row{IsInfinite, 1, test<float>([](F32 x) { return abs(x) == kSplat<kInfinity>; })},

@@ -48,11 +48,9 @@ WEBNN_INLINE Operand runIntoBuffer(const Stage& stage, const Operand* slots, std
 
 [[gnu::noinline]] void runInPieces(std::span<const Stage> stages, std::span<const Operand> inputs,
                                    const Operand& result, size_t rows, size_t columns) {
-  // NOLINTBEGIN(cppcoreguidelines-pro-type-member-init): each is written before it is read.
   alignas(Buffer::kAlignment) std::array<std::array<std::byte, kBufferBytes + Buffer::kOverread>, kPipelineBuffers>
       buffers;
   Slots slots;
-  // NOLINTEND(cppcoreguidelines-pro-type-member-init)
 
   size_t capacity = kBufferBytes / sizeof(float);
   for (const Stage& stage : stages) {

@@ -101,14 +101,14 @@ template <typename Phases, size_t... kIndex>
   constexpr size_t kCount = simd::kLanes<float>;
   constexpr size_t kStrip = 64;
   constexpr Phases kFunction{};
-  std::array<simd::F32, sizeof...(kIndex)> spares;  // NOLINT(*-member-init): written before it is read.
+  std::array<simd::F32, sizeof...(kIndex)> spares;
   for (size_t row = 0; row < block.rows; ++row) {
     std::array early{readerOf<float>(block.arguments[kIndex], row, spares[kIndex])...};
     std::array late = early;
     auto* target = rowOf<float>(block.result, row);
     for (auto left = static_cast<ptrdiff_t>(block.columns); left > 0;) {
       std::array<decltype(kFunction.first(early[kIndex].take()...)), kStrip>
-          states;  // NOLINT(*-member-init): likewise.
+          states;
       const auto strip = std::span(states).first(std::min(kStrip, divideUp(left, kCount)));
       for (auto& state : strip) state = kFunction.first(early[kIndex].take()...);
       for (const auto& state : strip) {

@@ -34,7 +34,7 @@ struct Scaling {
                                     bool centred) {
   const F32 length = simd::splat(static_cast<float>(columns));
   const size_t batchSize = batchSizeFor(columns);
-  std::array<Scaling, kLargestBatch> scalings;  // NOLINT(*-member-init): written before it is read.
+  std::array<Scaling, kLargestBatch> scalings;
   for (size_t first = 0; first < rows; first += batchSize) {
     const size_t count = std::min(batchSize, rows - first);
     const auto offset = [&](size_t row) { return (first + row) * columns; };

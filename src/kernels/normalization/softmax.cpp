@@ -37,7 +37,7 @@ WEBNN_INLINE F32 exponentiate(const float* source, float* target, size_t length,
   // This may pass over a NaN, which the sum then spreads.
   const Reducer largest{simd::kSplat<-simd::kInfinity>, kItself, [](F32 a, F32 b) { return simd::atLeast(a, b); }};
   const size_t batchSize = batchSizeFor(columns);
-  std::array<F32, kLargestBatch> statistics;  // NOLINT(*-member-init): written before it is read.
+  std::array<F32, kLargestBatch> statistics;
   for (size_t first = 0; first < rows; first += batchSize) {
     const size_t count = std::min(batchSize, rows - first);
     const auto offset = [&](size_t row) { return (first + row) * rowStride; };

@@ -40,7 +40,7 @@ WEBNN_INLINE void scanRow(const T* source, T* target, size_t length, bool exclus
 
 template <typename T>
 WEBNN_INLINE void scanSideBySide(const Slab& slab, Scan scan, const T* source, const T* bases, T* target) {
-  std::array<Vec<T>, kWidestSlab / kLanes<T>> sums;  // NOLINT(*-member-init): written before it is read.
+  std::array<Vec<T>, kWidestSlab / kLanes<T>> sums;
   const size_t depth = depthOfVisit(slab);
   const size_t step = scan.reversed ? -slab.stride : slab.stride;
   for (size_t start = 0; start < slab.length; start += depth) {

@@ -20,7 +20,7 @@ Epilogue::Epilogue(const Planner& planner, const Program& program) : stages_(sta
 
 void Epilogue::apply(const Frame& frame, float* block, size_t rowStride, Range rows, Range columns) const {
   if (empty() || rows.size() == 0 || columns.size() == 0) return;
-  std::array<kernels::Operand, kernels::kPipelineInputs> storage;  // NOLINT(*-member-init): written before it is read.
+  std::array<kernels::Operand, kernels::kPipelineInputs> storage;
   kernels::Operand* const operands = storage.data();
   operands[0] = {reinterpret_cast<std::byte*>(block), static_cast<ptrdiff_t>(rowStride * sizeof(float)), sizeof(float)};
   size_t count = 1;

@@ -77,7 +77,7 @@ class Boxes {
   }
 
   void run(const Frame& frame, Range boxes) const {
-    std::array<Copy, kPipelineInputs> copies;  // NOLINT(*-member-init): only those in use are cleared.
+    std::array<Copy, kPipelineInputs> copies;
     for (size_t i = 0; copies_ != 0 && i < operands_.size(); ++i) copies[i].source = nullptr;
     for (size_t box = boxes.begin; box < boxes.end; ++box) runBox(frame, box, copies.data());
   }
@@ -162,7 +162,7 @@ class Boxes {
 
   /// Between an operand's part of a box, whose axes have the given sizes, and its dense copy.
   void copy(size_t operand, const uint32_t* sizes, const std::byte* source, std::byte* target) const {
-    std::array<kernels::CopyLoop, kMaxInternalRank> loops;  // NOLINT(*-member-init): written before it is read.
+    std::array<kernels::CopyLoop, kMaxInternalRank> loops;
     const size_t count = std::max<size_t>(columnAxes_, 2);
     uint32_t dense = 1;
     for (size_t axis = 0; axis < count; dense *= sizes[axis++]) {
@@ -174,10 +174,8 @@ class Boxes {
   }
 
   void runBox(const Frame& frame, size_t box, Copy* copies) const {
-    // NOLINTBEGIN(*-member-init): each is written before it is read.
     std::array<kernels::Operand, kPipelineInputs> viewStorage;
     std::array<uint32_t, kMaxInternalRank> sizeStorage;
-    // NOLINTEND(*-member-init)
     kernels::Operand* const views = viewStorage.data();
     uint32_t* const sizes = sizeStorage.data();
     const Axis* const axes = axes_.data();
