@@ -49,7 +49,7 @@ test("Vite's minified build", chromium, async (t) => {
 test('webpack', chromium, async (t) => {
   const settings = { mode: 'production', context: folder, entry: './main.js', output: { path: pathOf('webpack') } };
   const stats = await promisify(webpack)({ ...settings, performance: false });
-  assert.equal(stats.toString('errors-warnings'), '');
+  assert.equal(stats.toString('errors-warnings'), 'webpack compiled successfully');
   await checkBuilt(t, 'webpack');
 });
 

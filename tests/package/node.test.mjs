@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { inRoot } from '../../scripts/lib/project.mjs';
+import { filesIn, inRoot } from '../../scripts/lib/project.mjs';
 import { findTool } from '../../scripts/lib/toolchain.mjs';
 import { computed, createProject, toolPath } from './project.mjs';
 
@@ -93,14 +93,11 @@ test('Vitest, with fake timers', async () => {
   assert.match(await run(toolPath('vitest'), ['run', '--globals', '--no-color']), /1 passed/);
 });
 
-for (const page of ['README.md', 'docs/api.md']) {
-  test(`the examples of ${page} run`, async () => {
-    const examples = [...fs.readFileSync(inRoot(page), 'utf8').matchAll(/^```js\n(.*?)^```/gms)].map(
-      ([, code]) => code,
-    );
-    // An example that needs another package is tested with that package.
-    const ours = examples.filter((code) => !/(from|import) '(?!webnn-wasm|node:)/.test(code));
-    assert.ok(ours.length > 0);
-    for (const code of ours) await run(process.execPath, ['--input-type=module', '--eval', code]);
-  });
+for (const page of ['README.md', ...filesIn('docs')].filter((file) => file.endsWith('.md'))) {
+  const blocks = [...fs.readFileSync(inRoot(page), 'utf8').matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
+  // One that needs another package is tested with that package, and one that imports nothing is a fragment.
+  const examples = blocks.filter((code) => /'webnn-wasm/.test(code) && !/(from|import) '(?!webnn-wasm|node:)/.test(code));
+  for (const [index, code] of examples.entries()) {
+    test(`example ${index + 1} of ${page} runs`, () => run(process.execPath, ['--input-type=module', '--eval', code]));
+  }
 }

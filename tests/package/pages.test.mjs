@@ -1,5 +1,6 @@
 // The installed files as they are, with no bundler, on every kind of page in Chromium.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { describe, test } from 'node:test';
 import { ISOLATED, needs } from '../support/browser.mjs';
 import { host, outcomeOf, STRICT_POLICY, visit } from './browser.mjs';
@@ -34,6 +35,13 @@ describe('the engine loads', needs('Chromium'), () => {
   test('from another origin', async (t) => {
     const base = await host(t, { folders: { '/': dist }, headers: { 'Access-Control-Allow-Origin': '*' } });
     assert.deepEqual(await computeOn(await open(t, site(ISOLATED, { base }))), computed(2));
+  });
+
+  test("from the cache of an older Vite's dev server, which holds no .wasm file", async (t) => {
+    const base = '/node_modules/.vite/deps';
+    const scripts = fs.readdirSync(dist).filter((name) => name.endsWith('.js'));
+    const files = Object.fromEntries(scripts.map((name) => [`${base}/${name}`, fs.readFileSync(`${dist}/${name}`)]));
+    assert.deepEqual(await computeOn(await open(t, site({}, { base, files }))), computed(1));
   });
 
   test('in a module worker', async (t) => {
@@ -155,9 +163,9 @@ describe("beside a browser's own WebNN", needs('Chromium'), () => {
 
   test('the polyfill serves where it has no back end', async (t) => {
     const page = await open(t, site({}), mockWebnn);
-    const { isNative, areInstances } = await probe(page, 'NotSupportedError');
-    assert.deepEqual([isNative, areInstances], [false, true]);
+    await page.evaluate(() => Object.assign(globalThis, { refusal: 'NotSupportedError' }).refusal);
     assert.deepEqual(await computeOn(page), computed(1));
+    assert.deepEqual(await probe(page, 'NotSupportedError'), { isNative: false, areInstances: true, fetchedWasm: true });
     assert.equal((await probe(page)).isNative, true);
   });
 });

@@ -10,17 +10,19 @@ const ALLOW_COMPILING =
 
 export const unsupported = (message: string) => new DOMException(`webnn-wasm: ${message}`, 'NotSupportedError');
 
-function locate(simd: Simd, folder: string | undefined): URL {
-  if (folder === undefined) {
-    // Bundlers find the files by these very expressions.
-    return simd === 'plain'
-      ? new URL('./webnn-plain.wasm', import.meta.url)
-      : new URL('./webnn-relaxed.wasm', import.meta.url);
-  }
+/** The URL is relative under some bundlers, such as those of Next.js. */
+function besideScript(simd: Simd): string {
+  // Bundlers find the files by these very expressions.
+  const { href } =
+    simd === 'plain' ? new URL('./webnn-plain.wasm', import.meta.url) : new URL('./webnn-relaxed.wasm', import.meta.url);
+  // Before version 8, Vite's dev server moves a package's scripts to its cache, and leaves the other files behind.
+  return href.replace('/node_modules/.vite/deps/', '/node_modules/webnn-wasm/dist/');
+}
+
+function inFolder(simd: Simd, folder: string): string {
   const file = `${folder.replace(/[^/]$/, '$&/')}webnn-${simd}.wasm`;
-  const isPath = node && !/^\w{2,}:/.test(file);
-  if (isPath) return node?.getBuiltinModule('url').pathToFileURL(file) as URL;
-  return new URL(file, globalThis.document?.baseURI ?? globalThis.location?.href);
+  const hasScheme = /^\w{2,}:/.test(file);
+  return node && !hasScheme ? node.getBuiltinModule('url').pathToFileURL(file).href : file;
 }
 
 async function compileBytes(bytes: Uint8Array<ArrayBuffer>): Promise<WebAssembly.Module> {
@@ -44,7 +46,8 @@ async function compileAt(url: URL): Promise<WebAssembly.Module> {
 export async function compileWasm(simd: Simd, folder: string | undefined): Promise<WebAssembly.Module> {
   let url: URL | undefined;
   try {
-    url = locate(simd, folder);
+    const place = folder === undefined ? besideScript(simd) : inFolder(simd, folder);
+    url = new URL(place, globalThis.document?.baseURI ?? globalThis.location?.href);
     return await compileAt(url);
   } catch (error) {
     const cure = error instanceof WebAssembly.CompileError ? `${ALLOW_COMPILING} ${SERVE_THE_FILES}` : SERVE_THE_FILES;
