@@ -15,6 +15,10 @@ constexpr double kTilesPerThread = 8;
 
 }  // namespace
 
+Tiling Tiling::evenly(size_t items, size_t most, size_t granule) {
+  return {items, roundUp(divideUp(items, divideUp(items, std::max(most, granule))), granule)};
+}
+
 Planner::Planner(const Node& node, std::vector<Tensor> inputs, Tensor output, size_t threads, uint32_t firstFreeSlot)
     : node_(node),
       inputs_(std::move(inputs)),

@@ -17,6 +17,9 @@ struct Tiling {
   size_t items = 1;
   size_t itemsPerTile = 1;
 
+  /// The fewest tiles of about `most` items or fewer, as equal as multiples of `granule` allow.
+  static Tiling evenly(size_t items, size_t most, size_t granule = 1);
+
   [[nodiscard, gnu::always_inline]] size_t tiles() const { return divideUp(items, itemsPerTile); }
   [[nodiscard, gnu::always_inline]] Range operator[](size_t tile) const {
     const size_t begin = tile * itemsPerTile;

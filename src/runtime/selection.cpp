@@ -7,14 +7,40 @@
 #include "graph/compose.h"
 #include "kernels/gemm/gemm.h"
 #include "passes/rewriter.h"
+#include "runtime/steps/conv_costs.h"
 
 namespace webnn {
 namespace {
 
 using kernels::kPanelWidth;
+using Algorithm = op::Conv::Algorithm;
 
 /// With fewer rows than this, a matrix that changes at each run is read where it lies.
 constexpr size_t kRowsWorthPacking = 4 * kernels::kBlockRows;
+
+constexpr size_t kShallowChannels = 16;
+/// Narrow rows make short products, and small tensors stay in cache by themselves.
+constexpr size_t kPixelsWorthStreaming = 20;
+constexpr size_t kFloatsWorthStreaming = 32 << 10;
+
+bool fitsInRing(const Window& window, size_t channels) {
+  return ringFloats(window, kLeastDepthwisePixels, channels) <= kMaxRingFloats;
+}
+
+/// Small convolutions stay direct whatever they would gain, which keeps them within WebNN's per-element tolerances.
+bool winogradPays(const op::Conv& conv, size_t depth, const Shape& output) {
+  constexpr size_t kLeastChannels = 8;
+  constexpr double kLeastMultiplyAdds = 1e6;
+  constexpr size_t kTypicalPatches = 48;
+  const auto isPlain3 = [](const WindowAxis& axis) { return axis.size == 3 && axis.stride == 1 && axis.dilation == 1; };
+  const size_t columns = output[3] / conv.groups;
+  const size_t patches = kernels::winograd::patchCount({output[0], output[1], output[2], output[3], 0, 0, 0, 0});
+  const double multiplyAdds = 9.0 * elementCount(output, 0, 3) * depth * roundUp(columns, kPanelWidth);
+  const size_t atOnce = std::min(patches, kTypicalPatches);
+  return isPlain3(conv.window.y) && isPlain3(conv.window.x) && depth >= kLeastChannels &&
+         multiplyAdds * conv.groups >= kLeastMultiplyAdds &&
+         winogradNanoseconds(atOnce, depth, columns) * patches / atOnce < 0.8 * kNanosecondsPerMultiplyAdd * multiplyAdds;
+}
 
 /// `id` as a view, which it may be already.
 std::pair<op::View, ValueId> asView(const Graph& graph, ValueId id) {
@@ -26,24 +52,92 @@ class Selection {
  public:
   Selection(Graph& graph, const CompileOptions& options) : graph_(graph), options_(options) {}
 
-  void select(ValueId id, Node& node) {
+  ValueId select(const Rewriter& rewriter, ValueId id) {
+    if (!graph_[id].is<op::MatMul, op::Conv, op::ConvTranspose>()) return id;
+    Node node = graph_[id];
     if (auto* product = std::get_if<op::MatMul>(&node.operation)) {
-      const size_t rank = node.type.rank();
-      const ValueId b = node.inputs[1];
-      const bool isRowMajor = node.type.shape.back() == 1 || asView(graph_, b).first.strides.back() == 1;
-      const size_t rows = node.type.count() / node.type.shape.back() / elementCount(graph_.shapeOf(b), 0, rank - 2);
-      product->packed = graph_[b].isConstant ? node.type.shape.back() >= kPanelWidth || !isRowMajor
-                                             : !isRowMajor || rows >= kRowsWorthPacking;
-      if (product->packed) node.inputs[1] = packed(b, rank - 2, kPanelWidth);
-    } else if (const auto* conv = node.as<op::Conv>()) {
-      node.inputs[1] = packed(byGroup(node.inputs[1], 3, conv->groups, {3, 0, 1, 2, 4}), 1, kPanelWidth);
-    } else if (const auto* transposed = node.as<op::ConvTranspose>()) {
-      node.inputs[1] = packed(byGroup(node.inputs[1], 0, transposed->groups, {0, 2, 3, 1, 4}), 1, kPanelWidth);
+      selectProduct(*product, node);
+    } else if (auto* conv = std::get_if<op::Conv>(&node.operation)) {
+      selectConv(*conv, node);
+      if (options_.allows(Optimization::Bands)) streamInput(rewriter, *conv, node);
+    } else {
+      const uint32_t groups = node.as<op::ConvTranspose>()->groups;
+      node.inputs[1] = packed(byGroup(node.inputs[1], 0, groups, {0, 2, 3, 1, 4}), 1, kPanelWidth);
     }
-    (void)id; (void)options_;
+    return graph_.add(std::move(node));
   }
 
  private:
+  void selectProduct(op::MatMul& product, Node& node) {
+    const size_t rank = node.type.rank();
+    const size_t columns = node.type.shape.back();
+    const ValueId b = node.inputs[1];
+    const bool isRowMajor = columns == 1 || asView(graph_, b).first.strides.back() == 1;
+    const size_t rows = node.type.count() / columns / elementCount(graph_.shapeOf(b), 0, rank - 2);
+    product.packed = !isRowMajor || (columns > kPanelWidth && (graph_[b].isConstant || rows >= kRowsWorthPacking));
+    if (product.packed) node.inputs[1] = packed(b, rank - 2, kPanelWidth);
+  }
+
+  void selectConv(op::Conv& conv, Node& node) {
+    const size_t depth = graph_.shapeOf(node.inputs[1])[2];
+    if (depth == 1 && conv.groups > 1 && fitsInRing(conv.window, kLeastDepthwiseChannels)) {
+      conv.algorithm = Algorithm::Depthwise;
+      node.inputs[0] = withChannelsRepeated(node.inputs[0], node.type.shape[3]);
+      conv.groups = node.type.shape[3];
+      return;
+    }
+    node.inputs[1] = packed(byGroup(node.inputs[1], 3, conv.groups, {3, 0, 1, 2, 4}), 1, kPanelWidth);
+    if (options_.allows(Optimization::Winograd) && winogradPays(conv, depth, node.type.shape)) {
+      conv.algorithm = Algorithm::Winograd;
+    } else if (conv.groups == 1 && depth < kShallowChannels && conv.window.x.size > 1 && conv.window.x.dilation == 1 &&
+               conv.window.x.padding < conv.window.x.size && conv.window.x.stride <= conv.window.x.size) {
+      node.inputs[0] = withWindowAsChannels(node.inputs[0], std::exchange(conv.window.x, {}), node.type.shape[2]);
+    }
+  }
+
+  /// Lets a depthwise convolution take in the product before it, and a pointwise one the depthwise one before it.
+  void streamInput(const Rewriter& rewriter, const op::Conv& conv, const Node& node) {
+    Node& source = graph_[node.inputs[0]];
+    auto* producer = std::get_if<op::Conv>(&source.operation);
+    if (producer == nullptr || rewriter.uses(node.inputs[0]) != 1 || source.isConstant) return;
+    const Shape& shape = source.type.shape;
+    if (shape[2] < kPixelsWorthStreaming || shape[1] * shape[2] * shape[3] < kFloatsWorthStreaming) return;
+    const auto isProduct = [](const op::Conv& other) { return other.algorithm == Algorithm::Gemm && other.groups == 1; };
+    if (conv.algorithm == Algorithm::Depthwise) {
+      const auto* earlier = graph_[source.inputs[0]].as<op::Conv>();
+      producer->streamed = isProduct(*producer) && (earlier == nullptr || !earlier->streamed);
+    } else if (producer->algorithm == Algorithm::Depthwise) {
+      const bool isPointwise = isProduct(conv) && conv.window == Window{} && node.type.count() / node.type.shape[3] == source.type.count() / shape[3];
+      producer->streamed = isPointwise && fitsInRing(producer->window, shape[3]);
+    }
+  }
+
+  /// A depthwise convolution with a channel multiplier is a plain one on such an input.
+  ValueId withChannelsRepeated(ValueId images, uint32_t channels) {
+    Shape shape = graph_.shapeOf(images);
+    if (shape[3] == channels) return images;
+    auto [view, source] = asView(graph_, images);
+    Shape repeated = shape;
+    repeated.push_back(channels / shape[3]);
+    view.strides.push_back(0);
+    shape[3] = channels;
+    return reshape(graph_, graph_.add(view, {source}, {DataType::Float32, repeated}), shape);
+  }
+
+  /// With few channels, as in a network's first layer, the pixels under a row of the window are adjacent in memory,
+  /// and are better read as one deep pixel. These overlap, so nothing is copied but for the padding.
+  ValueId withWindowAsChannels(ValueId images, WindowAxis window, uint32_t outputWidth) {
+    Shape shape = graph_.shapeOf(images);
+    const uint32_t width = std::max(shape[2] + window.padding, ((outputWidth - 1) * window.stride) + window.size);
+    if (std::exchange(shape[2], width) != width) {
+      images = graph_.add(op::Pad{op::Pad::Mode::Constant, {0, 0, window.padding, 0}},
+                          {images, scalar(graph_, DataType::Float32, 0)}, {DataType::Float32, shape});
+    }
+    Strides strides = denseStrides(shape);
+    strides[2] *= static_cast<int32_t>(window.stride);
+    return graph_.add(op::View{0, strides}, {images}, {DataType::Float32, {shape[0], shape[1], outputWidth, window.size * shape[3]}});
+  }
+
   /// A filter with `axis` split into groups, and its five axes then put in `order`.
   ValueId byGroup(ValueId filter, size_t axis, uint32_t groups, const Axes& order) {
     auto [view, source] = asView(graph_, filter);
@@ -85,12 +179,7 @@ class Selection {
 
 void selectAlgorithms(Graph& graph, const CompileOptions& options) {
   Selection selection(graph, options);
-  Rewriter::sweep(graph, [&](Rewriter& /*rewriter*/, ValueId id) {
-    if (!graph[id].is<op::MatMul, op::Conv, op::ConvTranspose>()) return id;
-    Node node = graph[id];
-    selection.select(id, node);
-    return graph.add(std::move(node));
-  });
+  Rewriter::sweep(graph, [&](Rewriter& rewriter, ValueId id) { return selection.select(rewriter, id); });
 }
 
 }  // namespace webnn

@@ -10,16 +10,26 @@ namespace webnn::kernels {
 namespace {
 
 constexpr size_t kMaxPixels = 24 * kBlockRows;
+constexpr size_t kTableStride = kMaxPixels + 4;
 constexpr size_t kMaxTaps = 64;
 /// The length of the row of zeros that padding points to.
 constexpr size_t kMaxDepth = 8192;
-static_assert(((kMaxPixels * kMaxTaps) + kMaxDepth) * sizeof(float) <= kDirectScratchBytes);
+static_assert(((kTableStride * kMaxTaps) + kMaxDepth) * sizeof(float) <= kDirectScratchBytes);
 
 int64_t coordinateOf(const WindowAxis& axis, size_t position, size_t tap) {
   return (int64_t{position} * axis.stride) + (int64_t{tap} * axis.dilation) - axis.padding;
 }
 
 bool isInside(int64_t coordinate, size_t size) { return static_cast<uint64_t>(coordinate) < size; }
+
+/// Writes `count` pointers that lie `step` elements apart, and up to three more.
+WEBNN_INLINE void point(const float** starts, size_t count, const float* first, size_t step) {
+  const size_t bytes = step * sizeof(float);
+  auto addresses = (simd::Vec<uint32_t>{0, 1, 2, 3} * uint32_t{bytes}) + reinterpret_cast<uint32_t>(first);
+  for (size_t i = 0; i < count; i += 4, addresses += uint32_t{4 * bytes}) {
+    simd::store(reinterpret_cast<uint32_t*>(starts + i), addresses);
+  }
+}
 
 /// Writes, for each of `taps` in turn, where each of `pixels` reads it.
 void pointAtWindows(const ConvGeometry& geometry, const float* input, const float* zeros, Range pixels, Range taps,
@@ -30,23 +40,22 @@ void pointAtWindows(const ConvGeometry& geometry, const float* input, const floa
     const size_t x = pixel % out.width;
     const size_t count = std::min(out.width - x, pixels.end - pixel);
     for (size_t tap = taps.begin; tap < taps.end; ++tap) {
-      const float** run = starts + ((tap - taps.begin) * pixels.size()) + (pixel - pixels.begin);
+      const float** run = starts + ((tap - taps.begin) * kTableStride) + (pixel - pixels.begin);
       const int64_t inY = coordinateOf(window.y, line % out.height, tap / window.x.size);
-      const size_t width = isInside(inY, in.height) ? in.width : 0;
-      const float* row = width == 0 ? input : input + in.offsetOf(line / out.height, inY, 0);
-      int64_t inX = coordinateOf(window.x, x, tap % window.x.size);
-      for (size_t i = 0; i < count; ++i, inX += window.x.stride) {
-        run[i] = isInside(inX, width) ? row + (inX * in.pixelStride) : zeros;
+      const int64_t left = coordinateOf(window.x, x, tap % window.x.size);
+      Range inside{0, isInside(inY, in.height) ? count : 0};
+      const auto isPadding = [&](size_t i) { return !isInside(left + (int64_t{i} * window.x.stride), in.width); };
+      while (inside.size() != 0 && isPadding(inside.begin)) ++inside.begin;
+      while (inside.size() != 0 && isPadding(inside.end - 1)) --inside.end;
+      // Each run may spill into the next, so they are written in order.
+      point(run, inside.begin, zeros, 0);
+      if (inside.size() != 0) {
+        const float* first = input + in.offsetOf(line / out.height, inY, left + (int64_t{inside.begin} * window.x.stride));
+        point(run + inside.begin, inside.size(), first, window.x.stride * in.pixelStride);
       }
+      point(run + inside.end, count - inside.end, zeros, 0);
     }
     pixel += count;
-  }
-}
-
-void fillZeros(Matrix block) {
-  for (size_t row = 0; row < block.rows; ++row) {
-    float* values = block.data + (row * block.stride);
-    for (size_t i = 0; i < block.columns; i += 4) simd::storeFirst(values + i, simd::F32{}, block.columns - i);
   }
 }
 
@@ -71,7 +80,7 @@ void convolveDirect(const ConvGeometry& geometry, const float* input, Panels fil
       for (size_t channel = 0; channel < depth; channel += kMaxDepth) {
         const bool last = taps.end == tapCount && channel + kMaxDepth >= depth;
         pointAtWindows(geometry, input + channel, zeros, pixels, taps, starts);
-        gemm(PiecedRows{starts, block.rows, taps.size()}, filter.from((tap * depth) + channel, 0),
+        gemm(PiecedRows{starts, kTableStride, taps.size()}, filter.from((tap * depth) + channel, 0),
              std::min(kMaxDepth, depth - channel), finish.from(row, 0).partial(block, tap + channel == 0, last), block);
       }
     }

@@ -99,11 +99,7 @@ Product fromColumn(Product product, size_t column) {
   float* result = std::exchange(product.result, buffer.data());
   const size_t stride = std::exchange(product.resultStride, kPanelWidth);
   kByRows[rows - 1](product, 1);
-  for (size_t row = 0; row < rows; ++row) {
-    for (size_t column = 0; column < columns; column += 4) {
-      simd::storeFirst(result + (row * stride) + column, simd::load(&buffer[(row * kPanelWidth) + column]), columns - column);
-    }
-  }
+  copyRows({buffer.data(), kPanelWidth}, {result, stride, rows, columns});
 }
 
 [[gnu::noinline]] void multiplyRows(const Product& product, size_t rows, size_t columns) {

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <limits>
 
+#include "kernels/gemm/matrix.h"
+
 namespace webnn::kernels {
 
 /// Columns in a panel of the right-hand matrix.
@@ -16,12 +18,6 @@ inline constexpr size_t kBlockRows = 6;
 #else
 inline constexpr size_t kBlockRows = 4;
 #endif
-
-/// The left-hand matrix, by rows.
-struct Rows {
-  const float* data;
-  size_t stride;
-};
 
 /// A left-hand matrix whose rows come in pieces of one length: piece `p` of row `r` starts at
 /// `starts[p · stride + r] + offset`. A convolution points them at its input, and so needs no im2col copy.
@@ -48,14 +44,6 @@ struct Panels {
   [[nodiscard, gnu::always_inline]] Panels from(size_t depth, size_t column) const {
     return {data + (depth * depthStride) + (column / kPanelWidth * panelStride), depthStride, panelStride};
   }
-};
-
-/// A block of a result.
-struct Matrix {
-  float* data;
-  size_t stride;
-  size_t rows;
-  size_t columns;
 };
 
 /// What is done to sums while they are in registers: `clamp(bias[column] + sum + addend[row][column])`.

@@ -1,5 +1,7 @@
 #include "runtime/steps/conv_operands.h"
 
+#include "kernels/convolution/direct.h"
+
 namespace webnn {
 namespace {
 
@@ -22,10 +24,18 @@ Images imagesOf(const Tensor& tensor) {
           .channelStride = shape[3] == 1 ? size_t{1} : tensor.strides[3]};
 }
 
+kernels::ConvGeometry geometryOf(const Planner& planner) {
+  const auto with = [&](const auto& conv) {
+    return kernels::ConvGeometry{imagesOf(planner.input(0)), imagesOf(planner.output()), conv.window, conv.groups};
+  };
+  const Node& node = planner.node();
+  return node.is<op::Conv>() ? with(*node.as<op::Conv>()) : with(*node.as<op::ConvTranspose>());
+}
+
 }  // namespace
 
-ConvOperands::ConvOperands(const Planner& planner, const Window& window, size_t groups, Finishing::InKernel inKernel)
-    : geometry{imagesOf(planner.input(0)), imagesOf(planner.output()), window, groups},
+ConvOperands::ConvOperands(const Planner& planner, Finishing::InKernel inKernel)
+    : geometry(geometryOf(planner)),
       input(planner.input(0).ref),
       filter(planner.input(1).ref),
       output(planner.output().ref),
@@ -39,6 +49,19 @@ kernels::Panels ConvOperands::panels(const Frame& frame, size_t group, size_t co
 kernels::Matrix ConvOperands::block(const Frame& frame, Range pixels, Range channels) const {
   const size_t stride = geometry.output.pixelStride;
   return {frame.at<float>(output) + (pixels.begin * stride) + channels.begin, stride, pixels.size(), channels.size()};
+}
+
+void ConvOperands::multiply(const Frame& frame, size_t pixel, size_t channel, const kernels::Matrix& result) const {
+  const size_t group = channel / geometry.groupWidth();
+  const float* source = frame.at<float>(input) + (group * geometry.groupDepth());
+  const kernels::Panels weights = panels(frame, group, channel % geometry.groupWidth());
+  const kernels::Finish finish = finishing.inKernel(frame, pixel, channel);
+  if (isPointwise()) {
+    const size_t stride = geometry.input.pixelStride;
+    kernels::gemm(kernels::Rows{source + (pixel * stride), stride}, weights, depth(), finish, result);
+  } else {
+    kernels::convolveDirect(geometry, source, weights, pixel, finish, result, frame.scratch);
+  }
 }
 
 bool ConvOperands::isPointwise() const {

@@ -6,37 +6,36 @@
 namespace webnn {
 namespace {
 
-void planAsProduct(const ConvOperands& conv, Planner& planner) {
+void planAsProduct(Planner& planner) {
+  const ConvOperands conv(planner, Finishing::InKernel::All);
   const kernels::ConvGeometry& geometry = conv.geometry;
-  const bool pointwise = conv.isPointwise();
   const ProductTiling tiling(planner, {geometry.groups, geometry.output.pixels(), geometry.groupWidth(), conv.depth()},
                              conv.finishing.nanosecondsPerElement());
-  planner.add(tiling.step(pointwise ? "pointwise conv" : "direct conv", [=](const Frame& frame, size_t index) {
+  planner.add(tiling.step(conv.isPointwise() ? "pointwise conv" : "direct conv", [=](const Frame& frame, size_t index) {
     const ProductTiling::Tile tile = tiling[index];
-    const size_t pixel = tile.rows.begin;
     for (size_t group = tile.batches.begin; group < tile.batches.end; ++group) {
       const size_t channel = (group * conv.geometry.groupWidth()) + tile.columns.begin;
-      const float* input = frame.at<float>(conv.input) + (group * conv.geometry.groupDepth());
-      const kernels::Panels panels = conv.panels(frame, group, tile.columns.begin);
-      const kernels::Finish finish = conv.finishing.inKernel(frame, pixel, channel);
       const kernels::Matrix block = conv.block(frame, tile.rows, {channel, channel + tile.columns.size()});
-      if (pointwise) {
-        const size_t stride = conv.geometry.input.pixelStride;
-        kernels::gemm(kernels::Rows{input + (pixel * stride), stride}, panels, conv.depth(), finish, block);
-      } else {
-        kernels::convolveDirect(conv.geometry, input, panels, pixel, finish, block, frame.scratch);
-      }
-      conv.finishing.afterKernel(frame, block, pixel, channel);
+      conv.multiply(frame, tile.rows.begin, channel, block);
+      conv.finishing.afterKernel(frame, block, tile.rows.begin, channel);
     }
   }));
 }
 
 }  // namespace
 
-void plan(const op::Conv& conv, Planner& planner) { planAsProduct({planner, conv.window, conv.groups}, planner); }
+void plan(const op::Conv& conv, Planner& planner) {
+  if (conv.algorithm == op::Conv::Algorithm::Depthwise || planner.producer() != nullptr) {
+    planDepthwise(planner);
+  } else if (conv.algorithm == op::Conv::Algorithm::Winograd) {
+    planWinograd(planner);
+  } else {
+    planAsProduct(planner);
+  }
+}
 
-void plan(const op::ConvTranspose& transposed, Planner& planner) {
-  const ConvOperands conv(planner, transposed.window, transposed.groups, Finishing::InKernel::Nothing);
+void plan(const op::ConvTranspose& /*transposed*/, Planner& planner) {
+  const ConvOperands conv(planner, Finishing::InKernel::Nothing);
   const auto& [in, out, window, groups] = conv.geometry;
   // Only one tap in so many reaches a given output pixel.
   const auto depth = static_cast<size_t>(std::max(1.0, 1.0 * conv.depth() * in.pixels() / out.pixels()));

@@ -20,10 +20,6 @@ constexpr size_t kColumnGranule = 2 * kPanelWidth;
 /// Few rows wait for the weights to arrive, not for the multipliers.
 constexpr size_t kRowsToHideMemory = 4;
 
-Tiling evenly(size_t items, size_t most, size_t granule) {
-  return {items, roundUp(divideUp(items, divideUp(items, std::max(most, granule))), granule)};
-}
-
 }  // namespace
 
 ProductTiling::ProductTiling(const Planner& planner, Sizes sizes, double epilogueNanoseconds)
@@ -40,9 +36,9 @@ ProductTiling::ProductTiling(const Planner& planner, Sizes sizes, double epilogu
   // One or two rows are multiplied by four panels at once.
   const size_t granule = rows <= 2 ? 2 * kColumnGranule : kColumnGranule;
   const size_t fitting = kRightFloats / std::min(depth, kDepthInCache);
-  columns_ = evenly(columns, rowsOutermost_ ? fitting : std::min(fitting, divideUp(columns, cuts)), granule);
+  columns_ = Tiling::evenly(columns, rowsOutermost_ ? fitting : std::min(fitting, divideUp(columns, cuts)), granule);
   const size_t rowCuts = divideUp(cuts, columns_.tiles());
-  rows_ = evenly(rows, std::min(kResultFloats / columns_.itemsPerTile, std::max(divideUp(rows, rowCuts), 2 * kBlockRows)), kBlockRows);
+  rows_ = Tiling::evenly(rows, std::min(kResultFloats / columns_.itemsPerTile, std::max(divideUp(rows, rowCuts), 2 * kBlockRows)), kBlockRows);
 }
 
 ProductTiling::Tile ProductTiling::operator[](size_t tile) const {
