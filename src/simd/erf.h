@@ -21,14 +21,14 @@ inline constexpr Phases kErf{
 };
 
 /// x · Φ(x) = max(x, 0) − a · Φ(−a), with a = |x|. The tail Φ(−a) is exp(−a²/2) / (√(2π) · a + P(a) / Q(a)), with P and
-/// Q of degrees 3 and 4, so it never cancels. Within 4 ULP.
+/// Q of degree 4, so it never cancels. Within 4 ULP.
 inline constexpr Phases kGelu{
     [](F32 x) {
       const F32 a = atMost(abs(x), kSplat<14.5F>);
       // Q starts with 1 and P with 2. Adding those last saves two roundings.
       const F32 square = a * a;
-      const F32 aq = multiplyAdd(polynomial<0.9525999F, 0.4251697F, 0.101706095F, 0.011432392F>(a, square), square, a);
-      const F32 p = a * polynomial<0.9943443F, 0.25585327F, 0.028632073F>(a);
+      const F32 aq = multiplyAdd(polynomial<0.9131191F, 0.39384368F, 0.09057482F, 0.009633025F>(a, square), square, a);
+      const F32 p = a * polynomial<0.9153804F, 0.22918661F, 0.024034759F, 2.4597095e-06F>(a, square);
       const F32 ratio = aq / (multiplyAdd(aq, kSplat<2.5066283F>, p) + kSplat<2.0F>);
       // The rounding of a² would cost up to 64 ULP, so a is split into a head, whose square is exact, and the rest.
       const F32 head = keep(kSplat<0xffff'f000U>, a);

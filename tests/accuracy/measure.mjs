@@ -32,7 +32,7 @@ const REFERENCES = {
   elu: (x) => functions.elu(x, 1),
   leakyRelu: (x) => functions.leakyRelu(x, SLOPE),
   prelu: functions.leakyRelu,
-  erf: (x) => (Math.abs(x) > 8 ? Math.sign(x) : functions.erf(x)),
+  erf: (x) => (x === 0 || Math.abs(x) > 8 ? Math.sign(x) : functions.erf(x)),
   gelu: (x) => (Math.abs(x) > 40 ? x * Number(x > 0) : functions.gelu(x)),
 };
 

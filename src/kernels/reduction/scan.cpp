@@ -15,25 +15,34 @@ using simd::kLanes;
 using simd::shiftLanes;
 using simd::Vec;
 
+/// The carry starts afresh after so many elements, which keeps its rounding errors small.
+constexpr size_t kScanRunLength = 256;
+
 /// Sums within each vector by shifting it, so that only one addition waits on the vector before.
 template <bool kReversed, typename T>
 WEBNN_INLINE void scanRow(const T* source, T* target, size_t length, bool exclusive, Vec<T> base) {
   using V = Vec<T>;
   constexpr int kTowardsEnd = kReversed ? 1 : -1;
+  V start = base;
   V carry{};
   const auto sumsOf = [&](V x) {
     x += shiftLanes<kTowardsEnd>(x, V{});
     if constexpr (kLanes<T> == 4) x += shiftLanes<2 * kTowardsEnd>(x, V{});
     const V sums = carry + (exclusive ? shiftLanes<kTowardsEnd>(x, V{}) : x);
     carry += simd::splat(x[kReversed ? 0 : kLanes<T> - 1]);
-    return sums + base;
+    return sums + start;
   };
   const size_t whole = (length - 1) / kLanes<T> * kLanes<T>;
   const V last = simd::keep(simd::firstLanes<T>(length - whole), simd::load(source + whole));
   if (kReversed) simd::storeFirst(target + whole, sumsOf(last), length - whole);
-  for (size_t done = 0; done < whole; done += kLanes<T>) {
-    const size_t i = kReversed ? whole - kLanes<T> - done : done;
-    simd::store(target + i, sumsOf(simd::load(source + i)));
+  V earlier{};
+  for (size_t done = 0; done < whole;) {
+    for (const size_t end = std::min(done + kScanRunLength, whole); done < end; done += kLanes<T>) {
+      const size_t i = kReversed ? whole - kLanes<T> - done : done;
+      simd::store(target + i, sumsOf(simd::load(source + i)));
+    }
+    earlier += std::exchange(carry, V{});
+    start = base + earlier;
   }
   if (!kReversed) simd::storeFirst(target + whole, sumsOf(last), length - whole);
 }
