@@ -20,6 +20,13 @@ function tfjsOperators() {
   };
 }
 
+/** The array is read outside tidy(), which would search it for tensors, element by element. */
+function runInTfjs(operator, x) {
+  const result = tf.tidy(() => operator(tf.tensor1d(x)));
+  result.dataSync();
+  result.dispose();
+}
+
 async function measure(ops, name, tfjsOperator, length) {
   const [x, y] = [scatteredValues(length), new Float32Array(length)];
   const [residentX, residentY] = [ops.alloc(length), ops.alloc(length)];
@@ -29,7 +36,7 @@ async function measure(ops, name, tfjsOperator, length) {
     directCall(ops, name, residentX, residentY, COEFFICIENTS),
     directCall(ops, name, x, y, COEFFICIENTS),
     () => LOOPS[name](x, y, COEFFICIENTS.alpha),
-    () => tf.tidy(() => tfjsOperator(tf.tensor1d(x)).dataSync()),
+    () => runInTfjs(tfjsOperator, x),
   ];
   const [copy, resident, ordinary, loop, tfjs] = await race(contenders.map(repeated), { rounds: 15 });
   for (const view of [residentX, residentY]) ops.free(view);

@@ -10,7 +10,7 @@ import {
   storedResult,
   withOperands,
 } from '../build/replay.js';
-import { graphOfCall } from '../tests/support/call.mjs';
+import { graphOfCall, withOutputs } from '../tests/support/call.mjs';
 import { openInOnnxRuntime } from './onnx-runtime.mjs';
 import { Blank } from './shapes.mjs';
 
@@ -82,15 +82,10 @@ function copyFor(inputs, results, picks) {
 /** Times in milliseconds. `peer` is undefined where ONNX Runtime has no such kernel. */
 export async function measure({ webnn, context, ops, peak, threads }, { name, draw, flops, picks }, shapes) {
   const { options = {}, ...positional } = draw(shapes);
-  const graphWith = (outputCount) =>
-    graphOfCall(
-      name,
-      { ...positional, options },
-      outputCount,
-      (value) => value instanceof Blank && filled(value, shapes),
-    );
-  const direct = openDirect(ops, graphWith(0));
-  const graph = graphWith(direct.results.length);
+  const toInput = (value) => value instanceof Blank && filled(value, shapes);
+  const withOneOutput = graphOfCall(name, { ...positional, options }, toInput);
+  const direct = openDirect(ops, withOneOutput);
+  const graph = withOutputs(withOneOutput, direct.results.length);
   const throughWebNN = await openWebNN(webnn, context, graph);
 
   const args = withOperands(graph.operators[0].args, (key) => graph.inputs.get(key));

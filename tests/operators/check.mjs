@@ -1,7 +1,7 @@
 // Turns a row of the table into calls, and checks the package against the row's reference.
 import assert from 'node:assert/strict';
 import { replay } from '../../build/replay.js';
-import { describeCall, graphOfCall } from '../support/call.mjs';
+import { describeCall, graphOfCall, withOutputs } from '../support/call.mjs';
 import { engines, throughWebNN } from '../support/engines.mjs';
 import { ml } from '../support/product.mjs';
 import { Draw } from './draw.mjs';
@@ -28,7 +28,10 @@ export function drawCall(name, size, seed) {
 
 /** Runs a call on inputs through both APIs, then with constants, which the compiler packs or folds. */
 export async function checkCall({ name, call, flat, outputs }) {
-  const graph = graphOfCall(name, call, outputs.length, (value) => value instanceof Plain && value.toListing());
+  const graph = withOutputs(
+    graphOfCall(name, call, (value) => value instanceof Plain && value.toListing()),
+    outputs.length,
+  );
   const testCase = {
     ...graph,
     expected: new Map(outputs.map((tensor, index) => [graph.outputs[index], tensor.toListing()])),

@@ -15,7 +15,7 @@ const asInput = (value) => value?.dataType && value;
 
 async function check(name, call, expected, ulps) {
   const testCase = {
-    ...graphOfCall(name, call, 1, asInput),
+    ...graphOfCall(name, call, asInput),
     expected: new Map([['output0', expected]]),
     tolerance: { metric: 'ULP', value: ulps },
   };
@@ -94,7 +94,6 @@ for (const dataType of limits.div.a.dataTypes.filter((type) => !isFloat(type))) 
     const graph = graphOfCall(
       'div',
       { a: repeat([100n, lowest, highest, 0n, lowest]), b: repeat([7n, 0n, 0n, 0n, -1n]) },
-      1,
       asInput,
     );
     for (const engine of engines) {

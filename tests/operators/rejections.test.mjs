@@ -11,7 +11,7 @@ const zeros = (dataType, shape) => ({ dataType, shape, values: dataType.endsWith
 const floats = (...shape) => zeros('float32', shape);
 const integers = (...shape) => zeros('int32', shape);
 const graphOf = (name, call) =>
-  graphOfCall(name, call, 1, (value) => (value instanceof Plain ? value.toListing() : value?.dataType && value));
+  graphOfCall(name, call, (value) => (value instanceof Plain ? value.toListing() : value?.dataType && value));
 
 async function assertRejected(name, call, mentions) {
   const graph = graphOf(name, call);

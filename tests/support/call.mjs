@@ -1,9 +1,9 @@
 /**
- * The replayer's graph for one call of an operator. Its outputs are named output0, output1 and so on.
+ * The replayer's graph for one call of an operator. Its one output is named output0.
  * @param call the arguments by name, in their order, with `options` last
  * @param toInput makes an input of a tensor in the call, and gives nothing for any other value
  */
-export function graphOfCall(name, call, outputCount, toInput) {
+export function graphOfCall(name, call, toInput) {
   const inputs = new Map();
   const named = (value, key) => {
     const input = toInput(value);
@@ -16,8 +16,13 @@ export function graphOfCall(name, call, outputCount, toInput) {
     return Object.fromEntries(Object.entries(value).map(([member, item]) => [member, named(item, member)]));
   };
   const args = Object.entries(call).map(([key, value]) => named(value, key));
-  const outputs = Array.from({ length: outputCount }, (_, index) => `output${index}`);
-  return { inputs, operators: [{ name, args, outputs }], outputs };
+  return withOutputs({ inputs, operators: [{ name, args }] }, 1);
+}
+
+/** Such a graph with `count` outputs: output0, output1 and so on. */
+export function withOutputs({ inputs, operators: [operator] }, count) {
+  const outputs = Array.from({ length: count }, (_, index) => `output${index}`);
+  return { inputs, operators: [{ ...operator, outputs }], outputs };
 }
 
 /** Such a graph as one line of text, with each tensor's type and shape in place of its name. */

@@ -1,4 +1,5 @@
 import { functions, isBig, isFloat } from '../../../build/replay.js';
+import { BOUNDS } from '../../accuracy/bounds.mjs';
 import { values } from '../draw.mjs';
 import { abs, clamp, mapElements, max, min, roundEven, roundTo, saturate, zeroOf } from '../plain.mjs';
 import { exact, summed, ulps } from './tolerances.mjs';
@@ -101,22 +102,22 @@ export const elementwise = {
   sign: unary((x) => (isInteger(x) ? clamp(x, -1n, 1n) : Math.sign(x)), exact, { kind: values.usual }),
   reciprocal: unary((x) => 1 / x),
   sqrt: unary(Math.sqrt),
-  exp: unary(Math.exp, ulps(4)),
-  log: unary(Math.log, ulps(4)),
-  erf: unary(functions.erf, ulps(4)),
-  sin: unary(Math.sin, ulps(4)),
-  cos: unary(Math.cos, ulps(4)),
-  tan: unary(Math.tan, ulps(4)),
+  exp: unary(Math.exp, ulps(BOUNDS.exp)),
+  log: unary(Math.log, ulps(BOUNDS.log)),
+  erf: unary(functions.erf, ulps(BOUNDS.erf)),
+  sin: unary(Math.sin, ulps(BOUNDS.sin)),
+  cos: unary(Math.cos, ulps(BOUNDS.cos)),
+  tan: unary(Math.tan, ulps(BOUNDS.tan)),
 
   relu: unary((x, { input }) => max(x, zeroOf(input.dataType))),
   clamp: unary(clampElement, exact, { options: clampOptions }),
-  tanh: unary(Math.tanh, ulps(4)),
-  sigmoid: unary(functions.sigmoid, ulps(4)),
-  softplus: unary(functions.softplus, ulps(4)),
-  softsign: unary(functions.softsign, ulps(3), { kind: values.usual }),
-  gelu: unary(functions.gelu, ulps(18), { kind: values.usual }),
-  hardSwish: unary(functions.hardSwish, ulps(4)),
-  elu: unary((x, { alpha = 1 }) => functions.elu(x, alpha), ulps(18), { options: withAlpha }),
+  tanh: unary(Math.tanh, ulps(BOUNDS.tanh)),
+  sigmoid: unary(functions.sigmoid, ulps(BOUNDS.sigmoid)),
+  softplus: unary(functions.softplus, ulps(BOUNDS.softplus)),
+  softsign: unary(functions.softsign, ulps(BOUNDS.softsign), { kind: values.usual }),
+  gelu: unary(functions.gelu, ulps(BOUNDS.gelu), { kind: values.usual }),
+  hardSwish: unary(functions.hardSwish, ulps(BOUNDS.hardSwish)),
+  elu: unary((x, { alpha = 1 }) => functions.elu(x, alpha), ulps(BOUNDS.elu), { options: withAlpha }),
   leakyRelu: unary((x, { input, alpha = 0.01 }) => functions.leakyRelu(x, roundTo(input.dataType, alpha)), exact, {
     options: withAlpha,
   }),
@@ -126,10 +127,10 @@ export const elementwise = {
   add: binary((a, b) => a + b),
   sub: binary((a, b) => a - b),
   mul: binary((a, b) => a * b),
-  div: binary((a, b) => a / b, ulps(2), { kinds: [values.any, byType(values.any, divisors)] }),
+  div: binary((a, b) => a / b, exact, { kinds: [values.any, byType(values.any, divisors)] }),
   max: binary(max),
   min: binary(min),
-  pow: binary((a, b) => a ** b, ulps(4), {
+  pow: binary((a, b) => a ** b, ulps(BOUNDS.pow), {
     kinds: [
       byType(values.usual, values.between(-5, 5)),
       byType(

@@ -1,9 +1,12 @@
-// How close a result must be to its reference. Each is a function of the expected outputs. Integers are always exact.
+// How close a result must be to its reference. Each is a function of the expected outputs, with a `summary` for
+// the docs. Integers are always exact.
 import { isFloat } from '../../../build/replay.js';
 
-export const ulps =
-  (float32, float16 = Math.min(float32, 1)) =>
-  ([{ dataType }]) => ({ metric: 'ULP', value: { float32, float16 }[dataType] ?? 0 });
+export function ulps(float32) {
+  const byType = { float32, float16: Math.min(float32, 1) };
+  const tolerance = ([{ dataType }]) => ({ metric: 'ULP', value: byType[dataType] ?? 0 });
+  return Object.assign(tolerance, { summary: float32 > 0 ? `${float32} ULP` : 'exact' });
+}
 
 export const exact = ulps(0);
 
@@ -18,3 +21,4 @@ export function summed(outputs) {
   const largest = magnitudes.reduce((a, b) => Math.max(a, b), 1);
   return { metric: 'ATOL', value: largest * (dataType === 'float32' ? 2e-5 : 2 ** -10) };
 }
+summed.summary = 'as a sum';

@@ -230,6 +230,13 @@ const SAMPLERS = {
   },
 };
 
+function resampled(outputs, { mode }) {
+  if (mode !== 'linear') return exact(outputs);
+  // The spec does not say how to round an interpolated integer.
+  return isFloat(outputs[0].dataType) ? summed(outputs) : { metric: 'ULP', value: 1 };
+}
+resampled.summary = 'nearest: exact; linear: as a sum, or within 1 for integers';
+
 const resample2d = {
   draw(draw) {
     const input = draw.operand('input', values.usual, draw.size / 4);
@@ -264,11 +271,7 @@ const resample2d = {
     if (!isFloat(input.dataType)) output.values = output.values.map((value) => BigInt(Math.round(value)));
     return output;
   },
-  tolerance(outputs, { mode }) {
-    if (mode !== 'linear') return exact(outputs);
-    // The spec does not say how to round an interpolated integer.
-    return isFloat(outputs[0].dataType) ? summed(outputs) : { metric: 'ULP', value: 1 };
-  },
+  tolerance: resampled,
 };
 
 export const windowed = {
