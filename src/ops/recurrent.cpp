@@ -91,35 +91,33 @@ Result<Layer> layerOf(const Call& call, uint32_t gateCount, size_t activationCou
 
 /// What some adjacent gates of one direction need at every step.
 struct Gates {
-  /// The input's share of the gates, with the biases: a row for each step and each item of the batch.
+  /// The input's share of the gates, with its bias: a row for each step and each item of the batch.
   ValueId fromInput;
   /// Transposed, to multiply the hidden state.
   ValueId recurrentWeight;
+  std::optional<ValueId> recurrentBias;
 };
 
-Gates gatesOf(const Layer& layer, uint32_t direction, uint32_t first, uint32_t count, bool withRecurrentBias) {
+Gates gatesOf(const Layer& layer, uint32_t direction, uint32_t first, uint32_t count) {
   Graph& graph = layer.graph;
   const Call& call = layer.call;
   const auto part = [&](const char* name) { return layer.gates(layer.operand(name, direction), 0, first, count); };
-  std::optional<ValueId> bias;
-  if (call.has("bias")) bias = part("bias");
-  if (withRecurrentBias && call.has("recurrentBias")) {
-    const ValueId recurrentBias = part("recurrentBias");
-    bias = bias ? layer.add(*bias, recurrentBias) : recurrentBias;
-  }
   const ValueId rows = reshape(graph, call.operand("input"), {layer.steps * layer.batch, call.shapeOf("input").back()});
-  const ValueId product = matMul(graph, rows, transpose(graph, part("weight"), {1, 0}));
-  return {bias ? layer.add(product, *bias) : product, transpose(graph, part("recurrentWeight"), {1, 0})};
+  Gates gates{matMul(graph, rows, transpose(graph, part("weight"), {1, 0})),
+              transpose(graph, part("recurrentWeight"), {1, 0}), std::nullopt};
+  if (call.has("bias")) gates.fromInput = layer.add(gates.fromInput, part("bias"));
+  if (call.has("recurrentBias")) gates.recurrentBias = part("recurrentBias");
+  return gates;
 }
 
-ValueId fromInputAt(const Layer& layer, const Gates& gates, uint32_t time) {
-  return sliceAlong(layer.graph, gates.fromInput, 0, time * layer.batch, layer.batch);
-}
-
-/// The gates before their activation.
-ValueId gateSums(const Layer& layer, const Gates& gates, uint32_t time, ValueId state) {
-  const ValueId fromInput = fromInputAt(layer, gates, time);
-  return layer.add(matMul(layer.graph, state, gates.recurrentWeight), fromInput);
+/// The gates before their activation. A `factor` scales the hidden state's share.
+ValueId gateSums(const Layer& layer, const Gates& gates, uint32_t time, ValueId state,
+                 std::optional<ValueId> factor = std::nullopt) {
+  const ValueId fromInput = sliceAlong(layer.graph, gates.fromInput, 0, time * layer.batch, layer.batch);
+  ValueId fromState = matMul(layer.graph, state, gates.recurrentWeight);
+  if (gates.recurrentBias) fromState = layer.add(fromState, *gates.recurrentBias);
+  if (factor) fromState = layer.mul(fromState, *factor);
+  return layer.add(fromState, fromInput);
 }
 
 /// Collects the states that the steps of each direction make, and joins them into the operator's outputs.
@@ -176,24 +174,17 @@ Result<Values> lowerGru(const Call& call, const Operator& /*self*/) {
   const ValueId one = scalar(graph, call.typeOf("input").dataType, 1);
   States states(layer);
   for (uint32_t direction = 0; direction < layer.directions; ++direction) {
-    const Gates updateAndReset = gatesOf(layer, direction, 0, 2, true);
-    const Gates candidate = gatesOf(layer, direction, 2, 1, !resetAfter);
-    std::optional<ValueId> biasToReset;
-    if (resetAfter && call.has("recurrentBias"))
-      biasToReset = layer.gates(layer.operand("recurrentBias", direction), 0, 2);
-
+    const Gates updateAndReset = gatesOf(layer, direction, 0, 2);
+    const Gates candidate = gatesOf(layer, direction, 2, 1);
     ValueId hidden = layer.initialState(layer.hiddenState(), direction);
     for (uint32_t step = 0; step < layer.steps; ++step) {
       const uint32_t time = states.timeOf(direction, step);
       const ValueId both = layer.activate(0, gateSums(layer, updateAndReset, time, hidden));
       const ValueId update = layer.gates(both, 1, placeOf(call, 'z'));
       const ValueId reset = layer.gates(both, 1, placeOf(call, 'r'));
-      const ValueId fromInput = fromInputAt(layer, candidate, time);
-      ValueId fromHidden = matMul(graph, resetAfter ? hidden : layer.mul(reset, hidden), candidate.recurrentWeight);
-      if (biasToReset) fromHidden = layer.add(fromHidden, *biasToReset);
-      if (resetAfter) fromHidden = layer.mul(fromHidden, reset);
-      const ValueId fresh =
-          layer.mul(layer.activate(1, layer.add(fromHidden, fromInput)), apply(graph, Sub, {one, update}));
+      const ValueId sum = resetAfter ? gateSums(layer, candidate, time, hidden, reset)
+                                     : gateSums(layer, candidate, time, layer.mul(reset, hidden));
+      const ValueId fresh = layer.mul(layer.activate(1, sum), apply(graph, Sub, {one, update}));
       hidden = layer.add(fresh, layer.mul(update, hidden));
       states.setHidden(direction, time, hidden);
     }
@@ -206,7 +197,7 @@ Result<Values> lowerLstm(const Call& call, const Operator& /*self*/) {
   const bool hasPeepholes = call.has("peepholeWeight");
   States states(layer);
   for (uint32_t direction = 0; direction < layer.directions; ++direction) {
-    const Gates gates = gatesOf(layer, direction, 0, 4, true);
+    const Gates gates = gatesOf(layer, direction, 0, 4);
     // The input, output and forget gates, in the order of their peepholes.
     constexpr std::array kPeeping = {'i', 'o', 'f'};
     std::array<ValueId, kPeeping.size()> peepholes{};

@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/arithmetic.h"
 #include "graph/compose.h"
 #include "ops/checks.h"
 #include "ops/lowerings.h"
@@ -36,13 +37,13 @@ Result<PaddedWindow> windowOf(const Call& call, const uint32_t* sizes) {
   return window;
 }
 
-/// The number of places that the window takes along one axis. `roundUp` counts a last one that overhangs.
-Result<uint32_t> placesAlong(const PaddedWindow& window, size_t i, uint32_t inputSize, bool roundUp) {
+/// The number of places that the window takes along one axis. The last one `overhangs`, if the size rounds up.
+Result<uint32_t> placesAlong(const PaddedWindow& window, size_t i, uint32_t inputSize, bool overhangs) {
   const WindowAxis& axis = window.axes[i];
   const int64_t padded = inputSize + window.padding[i];
   const auto extent = static_cast<int64_t>(axis.extent());
   if (extent > padded) return fail("the window spans {} elements, but the padded input has {}", {extent, padded});
-  return outputDimension(((padded - extent + (roundUp ? axis.stride - 1 : 0)) / axis.stride) + 1);
+  return outputDimension(((padded - extent + (overhangs ? axis.stride - 1 : 0)) / axis.stride) + 1);
 }
 
 /// Transposes between layouts that are spelled as in WebNN, a letter for each axis.
@@ -64,11 +65,8 @@ Result<Convolution> convolutionOf(const Call& call, const char* filterLayout) {
   Graph& graph = call.graph;
   const ValueId input = relayout(graph, call.operand("input"), call.word("inputLayout"), "nhwc");
   const ValueId filter = relayout(graph, call.operand("filter"), call.word("filterLayout"), filterLayout);
-  const uint32_t channels = graph.shapeOf(input)[3];
   const uint32_t groups = call.integer("groups");
-  if (groups == 0 || channels % groups != 0) {
-    return fail("groups is {}, which does not divide the {} channels of input", {groups, channels});
-  }
+  if (groups == 0) return fail("groups is 0, but must be at least 1");
   const size_t heightAxis = std::strchr(filterLayout, 'h') - filterLayout;
   const PaddedWindow window = TRY(windowOf(call, &graph.shapeOf(filter)[heightAxis]));
   return Convolution{input, filter, groups, window};
@@ -78,6 +76,19 @@ Result<> checkInputChannels(const Call& call, uint32_t ofFilter, uint32_t expect
   if (ofFilter == expected) return {};
   return fail("filter {} in layout {} has {} input channels, but must have {}",
               {call.shapeOf("filter"), call.word("filterLayout"), ofFilter, expected});
+}
+
+Result<> checkGroups(uint32_t groups, uint32_t channels, const char* side) {
+  if (channels % groups == 0) return {};
+  return fail("groups is {}, which does not divide the {} {} channels", {groups, channels, side});
+}
+
+/// Adds zeros along an axis of x, up to a multiple of `groups`.
+ValueId inWholeGroups(Graph& graph, ValueId x, size_t axis, uint32_t groups) {
+  TensorType type = graph.typeOf(x);
+  if (type.shape[axis] % groups == 0) return x;
+  type.shape[axis] = roundUp(type.shape[axis], groups);
+  return graph.add(op::Pad{op::Pad::Mode::Constant, Shape(type.rank())}, {x, scalar(graph, type.dataType, 0)}, type);
 }
 
 /// Adds the node and its bias, and goes back to the input's layout.
@@ -95,17 +106,16 @@ Result<Values> lowerConv(const Call& call, const Operator& /*self*/) {
   const Convolution conv = TRY(convolutionOf(call, "hwio"));
   const Shape& filter = call.graph.shapeOf(conv.filter);
   Shape shape = call.graph.shapeOf(conv.input);
+  TRY(checkGroups(conv.groups, shape[3], "input"));
   TRY(checkInputChannels(call, filter[2], shape[3] / conv.groups));
   shape[3] = filter[3];
-  if (shape[3] % conv.groups != 0) {
-    return fail("groups is {}, which does not divide the {} output channels of filter", {conv.groups, shape[3]});
-  }
+  TRY(checkGroups(conv.groups, shape[3], "output"));
   for (size_t i = 0; i < 2; ++i) shape[1 + i] = TRY(placesAlong(conv.window, i, shape[1 + i], false));
   return addConvolution(call, op::Conv{conv.window.window(), conv.groups}, conv, shape);
 }
 
 Result<Values> lowerConvTranspose(const Call& call, const Operator& /*self*/) {
-  const Convolution conv = TRY(convolutionOf(call, "ihwo"));
+  Convolution conv = TRY(convolutionOf(call, "ihwo"));
   const Shape& filter = call.graph.shapeOf(conv.filter);
   Shape shape = call.graph.shapeOf(conv.input);
   TRY(checkInputChannels(call, filter[0], shape[3]));
@@ -127,6 +137,9 @@ Result<Values> lowerConvTranspose(const Call& call, const Operator& /*self*/) {
     }
     shape[1 + i] = TRY(outputDimension(size));
   }
+  // Here WebNN lets the input's channels fall short of whole groups.
+  conv.input = inWholeGroups(call.graph, conv.input, 3, conv.groups);
+  conv.filter = inWholeGroups(call.graph, conv.filter, 0, conv.groups);
   return addConvolution(call, op::ConvTranspose{conv.window.window(), conv.groups}, conv, shape);
 }
 
@@ -136,9 +149,9 @@ Result<Values> lowerPool(const Call& call, const Operator& self) {
   const Shape dimensions = TRY(listOf(call, "windowDimensions", 2, 1));
   const PaddedWindow window =
       TRY(windowOf(call, call.has("windowDimensions") ? dimensions.data() : &input.shape[axis]));
-  const auto placesOf = [&](bool roundUp) -> Result<Shape> {
+  const auto placesOf = [&](bool overhangs) -> Result<Shape> {
     Shape places(2);
-    for (size_t i = 0; i < 2; ++i) places[i] = TRY(placesAlong(window, i, input.shape[axis + i], roundUp));
+    for (size_t i = 0; i < 2; ++i) places[i] = TRY(placesAlong(window, i, input.shape[axis + i], overhangs));
     return places;
   };
   Shape sizes = TRY(placesOf(call.is("outputShapeRounding", "ceil")));

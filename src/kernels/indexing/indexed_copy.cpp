@@ -59,13 +59,13 @@ struct Runs {
 template <bool kScatters>
 [[clang::noinline]] void copyRuns(Runs runs, const uint32_t* offsets, size_t count, const std::byte* source,
                                   std::byte* target) {
-  withRunSize(runs.bytes, [&]<size_t kSize> {
+  withRunCopier(runs.bytes, [&](auto copy) __attribute__((always_inline)) {
     for (size_t row = 0; row < runs.rows; ++row) {
       const size_t tableRow = row * runs.tableRowBytes;
       size_t inList = row * runs.listRowBytes;
       for (size_t i = 0; i < count; ++i, inList += runs.listStride) {
         const size_t inTable = tableRow + offsets[i];
-        copyRun<kSize>(source + (kScatters ? inList : inTable), target + (kScatters ? inTable : inList), runs.bytes);
+        copy(source + (kScatters ? inList : inTable), target + (kScatters ? inTable : inList));
       }
     }
   });
@@ -79,8 +79,11 @@ struct Copier {
   std::byte* target;
 
   void copy(const Runs& runs, const Offsets& offsets, size_t count, size_t listStart) const {
-    if (indexing.scatters) return copyRuns<true>(runs, offsets.data(), count, source + listStart, target);
-    copyRuns<false>(runs, offsets.data(), count, source, target + listStart);
+    if (indexing.scatters) {
+      copyRuns<true>(runs, offsets.data(), count, source + listStart, target);
+    } else {
+      copyRuns<false>(runs, offsets.data(), count, source, target + listStart);
+    }
   }
 
   /// Adds to the offsets what `count` tuples select, from tuple `first` on.
@@ -150,7 +153,10 @@ struct Copier {
 void copyIndexed(const Indexing& indexing, Range outer, Range items, Range inner, const std::byte* indices,
                  const std::byte* source, std::byte* target) {
   const Copier copier{indexing, indices, source, target};
-  if (!indexing.perElement) return copier.copySlices(outer, items, inner);
+  if (!indexing.perElement) {
+    copier.copySlices(outer, items, inner);
+    return;
+  }
   // The box is a series of flat ranges, each of which spans as many of its axes as it can.
   const size_t itemsAtOnce = inner.size() == indexing.inner ? items.size() : 1;
   const size_t rowsAtOnce = inner.size() == indexing.inner && items.size() == indexing.count ? outer.size() : 1;

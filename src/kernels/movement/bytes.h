@@ -5,12 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
-#include "simd/vec.h"
+#include "simd/lanes.h"
 
 namespace webnn::kernels {
 
-using Bytes = simd::Vec<uint8_t>;
+using Bytes = simd::U8;
 
 inline constexpr size_t kVectorBytes = sizeof(Bytes);
 inline constexpr Bytes kByteIndices = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
@@ -35,33 +36,46 @@ WEBNN_INLINE Bytes pickBytes(Bytes value, Bytes indices) {
 #endif
 }
 
-/// Copies kSize bytes, or `size` if kSize is zero.
-template <size_t kSize = 0>
+/// Loops handle this many vectors in a turn, since the engine's check for interrupts costs as much as a short body.
+inline constexpr size_t kWays = 4;
+
+/// Copies a run of any length.
 WEBNN_INLINE void copyRun(const std::byte* source, std::byte* target, size_t size) {
-  if constexpr (kSize != 0) {
-    std::memcpy(target, source, kSize);
-  } else if (size < kVectorBytes) {
+  if (size < kVectorBytes) {
     storeBytes(target, loadBytes(source), size);
-  } else {
-    const size_t last = size - kVectorBytes;
-    size_t i = 0;
-    for (; i + 3 * kVectorBytes < last; i += 4 * kVectorBytes) {
-      simd::unroll<4>(
-          [&](auto k) { storeBytes(target + i + k * kVectorBytes, loadBytes(source + i + k * kVectorBytes)); });
-    }
-    for (; i < last; i += kVectorBytes) storeBytes(target + i, loadBytes(source + i));
-    storeBytes(target + last, loadBytes(source + last));
+    return;
   }
+  const auto copyAt = [&](size_t at) { storeBytes(target + at, loadBytes(source + at)); };
+  const size_t last = size - kVectorBytes;
+  size_t at = 0;
+  for (; at + (kWays - 1) * kVectorBytes < last; at += kWays * kVectorBytes) {
+    simd::unroll<kWays>([&](auto way) { copyAt(at + way * kVectorBytes); });
+  }
+  for (; at < last; at += kVectorBytes) copyAt(at);
+  copyAt(last);
 }
 
-/// Calls `body.operator()<kSize>()`, where kSize is `size` if one instruction moves that many bytes, or else zero.
-WEBNN_INLINE void withRunSize(size_t size, auto&& body) {
-  switch (size) {
-    case 1: return body.template operator()<1>();
-    case 2: return body.template operator()<2>();
-    case 4: return body.template operator()<4>();
-    case 8: return body.template operator()<8>();
-    default: return body.template operator()<0>();
+/// Calls `loop(copy)`, where `copy(source, target)` is the quickest way to copy runs of `size` bytes: one move of a
+/// `Word`, two that overlap, or the way of a wider word.
+template <typename Word = uint8_t>
+WEBNN_INLINE void withRunCopier(size_t size, auto&& loop) {
+  constexpr size_t kWord = sizeof(Word);
+  const auto move = [](const std::byte* source, std::byte* target) {
+    Word word;
+    std::memcpy(&word, source, kWord);
+    std::memcpy(target, &word, kWord);
+  };
+  if (kWord < kVectorBytes && size == kWord) {
+    loop(move);
+  } else if (kWord > 1 && size < 2 * kWord + (kWord == kVectorBytes ? 1 : 0)) {
+    loop([move, last = size - kWord](const std::byte* source, std::byte* target) {
+      move(source, target);
+      move(source + last, target + last);
+    });
+  } else if constexpr (kWord < kVectorBytes) {
+    withRunCopier<std::conditional_t<kWord == 8, Bytes, simd::Unsigned<2 * kWord>>>(size, loop);
+  } else {
+    loop([size](const std::byte* source, std::byte* target) { copyRun(source, target, size); });
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <type_traits>
 #include <utility>
 
 #include "base/arithmetic.h"
@@ -34,88 +33,111 @@ WEBNN_INLINE void transposeSquare(const std::byte* source, ptrdiff_t sourceStrid
 
 /// The last square of a row or a column overlaps the one before it.
 template <size_t kCell>
-void transposeCells(const Plane& plane, const std::byte* source, std::byte* target) {
+void transposeBlock(ptrdiff_t rows, ptrdiff_t columns, const std::byte* source, ptrdiff_t sourceStride,
+                    std::byte* target, ptrdiff_t targetStride) {
   constexpr ptrdiff_t kSide = kVectorBytes / kCell;
-  /// The source lines that one sweep down the rows reads: few enough to stay in cache until they are used up.
-  constexpr ptrdiff_t kBandColumns = 64;
-  const ptrdiff_t rows = plane.rows.size;
-  const ptrdiff_t columns = plane.columns.size;
-  const ptrdiff_t sourceStride = plane.columns.source;
-  const ptrdiff_t targetStride = plane.rows.target;
-  for (ptrdiff_t band = 0; band < columns; band += kBandColumns) {
-    const ptrdiff_t bandEnd = std::min(band + kBandColumns, columns);
-    for (ptrdiff_t nextRow = 0; nextRow < rows; nextRow += kSide) {
-      const ptrdiff_t row = std::min(nextRow, rows - kSide);
-      for (ptrdiff_t nextColumn = band; nextColumn < bandEnd; nextColumn += kSide) {
-        const ptrdiff_t column = std::min(nextColumn, columns - kSide);
-        transposeSquare<kCell>(source + row * kCell + column * sourceStride, sourceStride,
-                               target + row * targetStride + column * kCell, targetStride);
-      }
+  for (ptrdiff_t nextRow = 0; nextRow < rows; nextRow += kSide) {
+    const ptrdiff_t row = std::min(nextRow, rows - kSide);
+    for (ptrdiff_t nextColumn = 0; nextColumn < columns; nextColumn += kSide) {
+      const ptrdiff_t column = std::min(nextColumn, columns - kSide);
+      transposeSquare<kCell>(source + row * kCell + column * sourceStride, sourceStride,
+                             target + row * targetStride + column * kCell, targetStride);
     }
   }
 }
 
-/// With kTerms as zero, takes any number of terms.
-template <size_t kTerms>
-void shuffleCells(const Plane& plane, const std::byte* source, std::byte* target) {
-  const auto [rows, columns, cellBytes, shuffle] = plane;
-  // With a fixed number of terms, this copy lives in registers.
-  std::conditional_t<kTerms != 0, Shuffle, const Shuffle&> local = *shuffle;
-  const auto assemble = [&](const std::byte* from) __attribute__((always_inline)) {
-    const auto term = [&](size_t i) { return pickBytes(loadBytes(from + local.offsets[i]), local.picks[i]); };
-    Bytes value{};
-    if constexpr (kTerms != 0) {
-      simd::unroll<kTerms>([&](auto i) { value |= term(i); });
-    } else {
-      for (size_t i = 0; i < local.terms; ++i) value |= term(i);
-    }
-    return value;
-  };
-
-  const ptrdiff_t group = shuffle->columns;
-  const ptrdiff_t width = columns.size;
-  // Up to here a whole vector may be stored: later groups overwrite what it spills.
-  const ptrdiff_t lastWhole = std::cmp_equal(columns.target, cellBytes)
-                                  ? width - static_cast<ptrdiff_t>(divideUp(kVectorBytes, cellBytes))
-                                  : -1;
-  for (ptrdiff_t row = 0; row < rows.size; ++row) {
-    const std::byte* from = source + row * rows.source;
-    std::byte* to = target + row * rows.target;
-    ptrdiff_t next = 0;
-    for (; next <= lastWhole; next += group)
-      storeBytes(to + next * columns.target, assemble(from + next * columns.source));
-    for (; next < width; next += group) {
-      const ptrdiff_t column = std::min(next, width - group);
-      storeBytes(to + column * columns.target, assemble(from + column * columns.source), group * cellBytes);
-    }
-  }
+/// Makes kCount vectors of the target, whose sources are `step` apart.
+template <size_t kCount>
+WEBNN_INLINE std::array<Bytes, kCount> assemble(const Shuffle& shuffle, const std::byte* source, ptrdiff_t step) {
+  std::array<Bytes, kCount> vectors{};
+  size_t term = 0;
+  do {
+    const std::byte* first = source + shuffle.offsets[term];
+    simd::unroll<kCount>(
+        [&](auto way) { vectors[way] |= pickBytes(loadBytes(first + ptrdiff_t{way} * step), shuffle.picks[term]); });
+  } while (++term < shuffle.terms);
+  return vectors;
 }
+
+/// Lines this far apart, or a multiple of it, compete for so few sets of the cache that they evict each other.
+constexpr ptrdiff_t kConflictingStride = 1024;
+constexpr size_t kStagingBytes = 16 << 10;
 
 }  // namespace
 
 void copyCells(const Plane& plane, const std::byte* source, std::byte* target) {
   const ByteLoop rows = plane.rows;
   const ByteLoop columns = plane.columns;
-  const size_t cellBytes = plane.cellBytes;
-  withRunSize(cellBytes, [&]<size_t kSize> {
+  withRunCopier(plane.cellBytes, [&](auto copy) __attribute__((always_inline)) {
     for (ptrdiff_t row = 0; row < rows.size; ++row) {
       for (ptrdiff_t column = 0; column < columns.size; ++column) {
-        copyRun<kSize>(source + row * rows.source + column * columns.source,
-                       target + row * rows.target + column * columns.target, cellBytes);
+        copy(source + row * rows.source + column * columns.source,
+             target + row * rows.target + column * columns.target);
       }
     }
   });
 }
 
-PlaneCopy transposerFor(size_t cellBytes) {
-  constexpr std::array kTransposers = {transposeCells<1>, transposeCells<2>, transposeCells<4>, transposeCells<8>};
-  return kTransposers[std::countr_zero(cellBytes)];
+/// Goes a block at a time. A side whose lines conflict passes through a buffer, so that each line is used in one go.
+void transposeCells(const Plane& plane, const std::byte* source, std::byte* target) {
+  static constexpr std::array kBySize = {transposeBlock<1>, transposeBlock<2>, transposeBlock<4>, transposeBlock<8>};
+  const size_t sizeIndex = std::countr_zero(plane.cellBytes);
+  const ptrdiff_t cell = plane.cellBytes;
+  const ptrdiff_t side = 128 >> ((sizeIndex + 1) / 2);
+  const bool stagesSource = plane.columns.source % kConflictingStride == 0 && plane.columns.size > 8;
+  const bool stagesTarget = plane.rows.target % kConflictingStride == 0 && plane.rows.size > 8;
+  alignas(64) std::array<std::byte, kStagingBytes> stagedSource;
+  alignas(64) std::array<std::byte, kStagingBytes> stagedTarget;
+  // A short last block starts early, so that it is at least a square.
+  const auto startOf = [&](ptrdiff_t next, ptrdiff_t size) {
+    return std::min(next, size - ptrdiff_t{kVectorBytes} / cell);
+  };
+  for (ptrdiff_t nextColumn = 0; nextColumn < plane.columns.size; nextColumn += side) {
+    for (ptrdiff_t nextRow = 0; nextRow < plane.rows.size; nextRow += side) {
+      const ptrdiff_t row = startOf(nextRow, plane.rows.size);
+      const ptrdiff_t column = startOf(nextColumn, plane.columns.size);
+      const ptrdiff_t rows = std::min(side, plane.rows.size - row);
+      const ptrdiff_t columns = std::min(side, plane.columns.size - column);
+      const std::byte* from = source + row * cell + column * plane.columns.source;
+      std::byte* to = target + row * plane.rows.target + column * cell;
+      if (stagesSource) {
+        copyCells({{}, {columns, plane.columns.source, rows * cell}, size_t(rows * cell), nullptr}, from,
+                  stagedSource.data());
+      }
+      kBySize[sizeIndex](rows, columns, stagesSource ? stagedSource.data() : from,
+                         stagesSource ? rows * cell : plane.columns.source, stagesTarget ? stagedTarget.data() : to,
+                         stagesTarget ? columns * cell : plane.rows.target);
+      if (stagesTarget) {
+        copyCells({{}, {rows, columns * cell, plane.rows.target}, size_t(columns * cell), nullptr}, stagedTarget.data(),
+                  to);
+      }
+    }
+  }
 }
 
-PlaneCopy shufflerFor(size_t terms) {
-  constexpr std::array kShufflers = {shuffleCells<0>, shuffleCells<1>, shuffleCells<2>, shuffleCells<3>,
-                                     shuffleCells<4>};
-  return kShufflers[terms < kShufflers.size() ? terms : 0];
+void shuffleCells(const Plane& plane, const std::byte* source, std::byte* target) {
+  const auto [rows, columns, cellBytes, shuffle] = plane;
+  const ptrdiff_t group = shuffle->columns;
+  const ptrdiff_t sourceStep = group * columns.source;
+  const ptrdiff_t targetStep = group * columns.target;
+  // Up to here a whole vector may be stored: later groups overwrite what it spills.
+  const ptrdiff_t lastWhole = std::cmp_equal(columns.target, cellBytes)
+                                  ? columns.size - static_cast<ptrdiff_t>(divideUp(kVectorBytes, cellBytes))
+                                  : -1;
+  for (ptrdiff_t row = 0; row < rows.size; ++row) {
+    const std::byte* from = source + row * rows.source;
+    std::byte* to = target + row * rows.target;
+    ptrdiff_t next = 0;
+    for (; next + ptrdiff_t{kWays - 1} * group <= lastWhole; next += kWays * group) {
+      const auto vectors = assemble<kWays>(*shuffle, from + next * columns.source, sourceStep);
+      simd::unroll<kWays>([&](auto way) { storeBytes(to + next * columns.target + way * targetStep, vectors[way]); });
+    }
+    for (; next < columns.size; next += group) {
+      const ptrdiff_t column = std::min(next, columns.size - group);
+      storeBytes(to + column * columns.target, assemble<1>(*shuffle, from + column * columns.source, 0)[0],
+                 next <= lastWhole ? kVectorBytes : group * cellBytes);
+    }
+  }
 }
 
 }  // namespace webnn::kernels

@@ -40,9 +40,9 @@ void copyCells(const Plane& plane, const std::byte* source, std::byte* target);
 
 /// For cells of 1, 2, 4 or 8 bytes that are adjacent down a column in the source, and along a row in the target.
 /// Rows and columns are at least a vector long.
-PlaneCopy transposerFor(size_t cellBytes);
+void transposeCells(const Plane& plane, const std::byte* source, std::byte* target);
 
 /// For small cells in any order, by the plane's shuffle.
-PlaneCopy shufflerFor(size_t terms);
+void shuffleCells(const Plane& plane, const std::byte* source, std::byte* target);
 
 }  // namespace webnn::kernels

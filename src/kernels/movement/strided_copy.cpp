@@ -36,7 +36,10 @@ struct Nest {
 
 [[clang::minsize]] void copyPlanes(Nest nest, PlaneCopy copy, const Plane& plane, const std::byte* source,
                                    std::byte* target) {
-  if (nest.loops.empty()) return copy(plane, source, target);
+  if (nest.loops.empty()) {
+    copy(plane, source, target);
+    return;
+  }
   const CopyLoop loop = nest.loops.front();
   nest.loops = nest.loops.subspan(1);
   for (ptrdiff_t i = 0; i < static_cast<ptrdiff_t>(loop.size); ++i) {
@@ -76,7 +79,7 @@ struct Origins {
   Origins origins{{}, 1};
   origins.repeat(runBytes, 1);
   ByteLoop columns = nest.pop();
-  for (; columns.target == origins.count && columns.size <= kVector / origins.count; columns = nest.pop()) {
+  for (; columns.target == origins.count && columns.size * origins.count <= kVector; columns = nest.pop()) {
     origins.repeat(columns.size, columns.source);
   }
   const ptrdiff_t cellBytes = origins.count;
@@ -85,7 +88,7 @@ struct Origins {
   origins.repeat(shuffle.columns, columns.source);
   cover(origins, shuffle);
   const Plane plane{nest.pop(), columns, static_cast<size_t>(cellBytes), &shuffle};
-  copyPlanes(nest, shufflerFor(shuffle.terms), plane, source, target);
+  copyPlanes(nest, shuffleCells, plane, source, target);
 }
 
 }  // namespace
@@ -103,9 +106,10 @@ void copyStrided(std::span<const CopyLoop> loops, size_t elementBytes, const std
   PlaneCopy copy = copyCells;
   if (const auto run = static_cast<ptrdiff_t>(runBytes); runBytes <= kVectorBytes / 2 && columns.target == run) {
     if (rows.source == run && std::has_single_bit(runBytes) && std::min(rows.size, columns.size) >= kVector / run) {
-      copy = transposerFor(runBytes);
+      copy = transposeCells;
     } else if (cells >= kFewCells) {
-      return copyByShuffle(nest, run, source, target);
+      copyByShuffle(nest, run, source, target);
+      return;
     }
   }
   copyPlanes(outer, copy, {rows, columns, runBytes, nullptr}, source, target);

@@ -110,11 +110,15 @@ WEBNN_INLINE Bytes blend(Bytes low, Bytes high, F32 lowWeight, F32 highWeight) {
 
 WEBNN_INLINE void blendRuns(const std::byte* low, const std::byte* high, F32 weight, std::byte* target, size_t bytes) {
   const F32 rest = 1 - weight;
-  const size_t last = bytes - std::min(bytes, kVectorBytes);
-  for (size_t i = 0; i < last; i += kVectorBytes) {
-    storeBytes(target + i, blend(loadBytes(low + i), loadBytes(high + i), rest, weight));
+  const auto blendAt = [&](size_t at) { return blend(loadBytes(low + at), loadBytes(high + at), rest, weight); };
+  size_t at = 0;
+  for (; at + kWays * kVectorBytes <= bytes; at += kWays * kVectorBytes) {
+    simd::unroll<kWays>(
+        [&](auto way) { storeBytes(target + at + way * kVectorBytes, blendAt(at + way * kVectorBytes)); });
   }
-  storeBytes(target + last, blend(loadBytes(low + last), loadBytes(high + last), rest, weight), bytes);
+  for (; at < bytes; at += kVectorBytes) {
+    simd::storeFirst(reinterpret_cast<float*>(target + at), F32(blendAt(at)), (bytes - at) / sizeof(float));
+  }
 }
 
 template <bool kLinear>

@@ -23,8 +23,8 @@ void addBoxStep(Planner& planner, const char* name, std::span<const BoxAxis> axe
   for (size_t index = axes.size(); index-- > 0;) {
     const BoxAxis& axis = axes[index];
     const double least = std::min(axis.least, axis.size);
-    const auto longest =
-        static_cast<size_t>(std::min<double>(std::rint(least * std::max(growth, 1.0)), std::min(axis.size, axis.most)));
+    const double most = std::min(axis.most, axis.size);
+    const auto longest = static_cast<size_t>(std::min(std::rint(least * std::max(growth, 1.0)), most));
     cuts[index] = {axis.size, divideUp(axis.size, divideUp(axis.size, longest))};
     tiles *= cuts[index].tiles();
     growth *= least / longest;

@@ -76,7 +76,8 @@ void plan(const op::Pool& pool, Planner& planner) {
   if (pool.pooling != Pooling::L2 && coversAxis(pool.window.y, inputHeight, height) &&
       coversAxis(pool.window.x, inputWidth, width)) {
     const Reduction reduction = pool.pooling == Pooling::Max ? Reduction::Max : Reduction::Mean;
-    return plan(op::Reduce{reduction, {pool.axis, pool.axis + 1}}, planner);
+    plan(op::Reduce{reduction, {pool.axis, pool.axis + 1}}, planner);
+    return;
   }
 
   const size_t pixelBytes = elementCount(input.shape, pool.axis + 2, input.rank()) * bytesOf(input.dataType);
@@ -95,7 +96,8 @@ void plan(const op::Pool& pool, Planner& planner) {
   const double rowNanoseconds =
       (down.innerBytes * nanosecondsPerOutputByte(down)) + (width * pixelBytes * nanosecondsPerOutputByte(across));
   if (down.innerBytes <= kScratchBytes / 2 && rowNanoseconds < 1e6) {
-    return addBands(planner, down, across, images, height, width);
+    addBands(planner, down, across, images, height, width);
+    return;
   }
   const Ref between = planner.temporary(uint64_t{images * height} * down.innerBytes);
   addSlide(planner, down, images, height, input.ref, between);
