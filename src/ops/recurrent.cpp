@@ -1,8 +1,12 @@
 // GRU and LSTM, unrolled. A cell is a layer with one step and no axis for steps or directions.
+//
+// The web-platform-tests allow a few ULP on sums that cancel, so the order in which biases are added matters.
+
 #include <array>
 #include <cstring>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #include "graph/compose.h"
 #include "ops/checks.h"
@@ -98,15 +102,20 @@ struct Gates {
   std::optional<ValueId> recurrentBias;
 };
 
-Gates gatesOf(const Layer& layer, uint32_t direction, uint32_t first, uint32_t count) {
+/// If the layer `joinsBiases`, the recurrent bias is added once, with the other one.
+Gates gatesOf(const Layer& layer, uint32_t direction, uint32_t first, uint32_t count, bool joinsBiases) {
   Graph& graph = layer.graph;
   const Call& call = layer.call;
   const auto part = [&](const char* name) { return layer.gates(layer.operand(name, direction), 0, first, count); };
   const ValueId rows = reshape(graph, call.operand("input"), {layer.steps * layer.batch, call.shapeOf("input").back()});
   Gates gates{matMul(graph, rows, transpose(graph, part("weight"), {1, 0})),
               transpose(graph, part("recurrentWeight"), {1, 0}), std::nullopt};
-  if (call.has("bias")) gates.fromInput = layer.add(gates.fromInput, part("bias"));
   if (call.has("recurrentBias")) gates.recurrentBias = part("recurrentBias");
+  if (call.has("bias")) {
+    ValueId bias = part("bias");
+    if (joinsBiases && gates.recurrentBias) bias = layer.add(bias, *std::exchange(gates.recurrentBias, std::nullopt));
+    gates.fromInput = layer.add(gates.fromInput, bias);
+  }
   return gates;
 }
 
@@ -174,8 +183,8 @@ Result<Values> lowerGru(const Call& call, const Operator& /*self*/) {
   const ValueId one = scalar(graph, call.typeOf("input").dataType, 1);
   States states(layer);
   for (uint32_t direction = 0; direction < layer.directions; ++direction) {
-    const Gates updateAndReset = gatesOf(layer, direction, 0, 2);
-    const Gates candidate = gatesOf(layer, direction, 2, 1);
+    const Gates updateAndReset = gatesOf(layer, direction, 0, 2, false);
+    const Gates candidate = gatesOf(layer, direction, 2, 1, false);
     ValueId hidden = layer.initialState(layer.hiddenState(), direction);
     for (uint32_t step = 0; step < layer.steps; ++step) {
       const uint32_t time = states.timeOf(direction, step);
@@ -197,7 +206,7 @@ Result<Values> lowerLstm(const Call& call, const Operator& /*self*/) {
   const bool hasPeepholes = call.has("peepholeWeight");
   States states(layer);
   for (uint32_t direction = 0; direction < layer.directions; ++direction) {
-    const Gates gates = gatesOf(layer, direction, 0, 4);
+    const Gates gates = gatesOf(layer, direction, 0, 4, true);
     // The input, output and forget gates, in the order of their peepholes.
     constexpr std::array kPeeping = {'i', 'o', 'f'};
     std::array<ValueId, kPeeping.size()> peepholes{};

@@ -36,6 +36,30 @@ for (const dataType of ONE_OF_EACH_SIZE) {
   });
 }
 
+test('a transpose is right when rows are a power of two apart', async () => {
+  for (const dataType of ONE_OF_EACH_SIZE) {
+    for (const shape of [
+      [133, 1024],
+      [1024, 67],
+    ]) {
+      await check('transpose', { input: draw.tensor(dataType, shape), options: {} });
+    }
+  }
+});
+
+test('convTranspose2d takes fewer channels than groups, as if the rest were zeros', async () => {
+  const [input, filter, bias] = [
+    [
+      [1, 1, 1, 2],
+      [1, 2],
+    ],
+    [[1, 1, 1, 1], [3]],
+    [[3], [10, 20, 30]],
+  ].map((parts) => new Plain('float32', ...parts));
+  const output = new Plain('float32', [1, 3, 1, 2], [13, 16, 20, 20, 30, 30]);
+  await check('convTranspose2d', { input, filter, options: { groups: 3, bias } }, output);
+});
+
 test('where the indices of a scatter repeat, the last one wins', async () => {
   const indicesOf = (shape) => tabulate('int32', shape, () => BigInt(draw.integer(-50, 49)));
   for (const shape of [[600_000], [3000, 300]]) {

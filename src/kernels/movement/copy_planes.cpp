@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <type_traits>
 #include <utility>
-
-#include "base/arithmetic.h"
 
 namespace webnn::kernels {
 namespace {
@@ -46,17 +45,52 @@ void transposeBlock(ptrdiff_t rows, ptrdiff_t columns, const std::byte* source, 
   }
 }
 
-/// Makes kCount vectors of the target, whose sources are `step` apart.
-template <size_t kCount>
+/// Makes kCount vectors of the target, whose sources are `step` apart. With kTerms as zero, takes any number of terms.
+template <size_t kTerms, size_t kCount>
 WEBNN_INLINE std::array<Bytes, kCount> assemble(const Shuffle& shuffle, const std::byte* source, ptrdiff_t step) {
   std::array<Bytes, kCount> vectors{};
-  size_t term = 0;
-  do {
-    const std::byte* first = source + shuffle.offsets[term];
-    simd::unroll<kCount>(
-        [&](auto way) { vectors[way] |= pickBytes(loadBytes(first + ptrdiff_t{way} * step), shuffle.picks[term]); });
-  } while (++term < shuffle.terms);
+  const auto addTerm = [&](size_t term) {
+    simd::unroll<kCount>([&](auto way) {
+      vectors[way] |=
+          pickBytes(loadBytes(source + (shuffle.offsets[term] + ptrdiff_t{way} * step)), shuffle.picks[term]);
+    });
+  };
+  if constexpr (kTerms != 0) {
+    simd::unroll<kTerms>(addTerm);
+  } else {
+    for (size_t term = 0; term < shuffle.terms; ++term) addTerm(term);
+  }
   return vectors;
+}
+
+template <size_t kTerms>
+void shuffleRows(const Plane& plane, const std::byte* source, std::byte* target) {
+  constexpr ptrdiff_t kCount = kTerms <= 1 ? kWays : 1;
+  // With a fixed number of terms, a copy lives in registers.
+  std::conditional_t<kTerms != 0, const Shuffle, const Shuffle&> shuffle = *plane.shuffle;
+  const ByteLoop rows = plane.rows;
+  const ByteLoop columns = plane.columns;
+  const ptrdiff_t group = shuffle.columns;
+  const ptrdiff_t sourceStep = group * columns.source;
+  const ptrdiff_t targetStep = group * columns.target;
+  const ptrdiff_t groupBytes = group * plane.cellBytes;
+  // A whole vector may be stored where later groups overwrite what it spills.
+  const ptrdiff_t spare = targetStep == groupBytes ? columns.size * columns.target - ptrdiff_t{kVectorBytes} : -1;
+  const ptrdiff_t wholeGroups = spare < 0 ? 0 : spare / targetStep + 1;
+  const ptrdiff_t turns = wholeGroups / kCount;
+  for (ptrdiff_t row = 0; row < rows.size; ++row) {
+    const std::byte* from = source + row * rows.source;
+    std::byte* to = target + row * rows.target;
+    for (ptrdiff_t turn = 0; turn < turns; ++turn) {
+      const auto vectors = assemble<kTerms, kCount>(shuffle, from + turn * kCount * sourceStep, sourceStep);
+      simd::unroll<kCount>([&](auto way) { storeBytes(to + (turn * kCount + way) * targetStep, vectors[way]); });
+    }
+    for (ptrdiff_t next = turns * kCount * group; next < columns.size; next += group) {
+      const ptrdiff_t column = std::min(next, columns.size - group);
+      storeBytes(to + column * columns.target, assemble<kTerms, 1>(shuffle, from + column * columns.source, 0)[0],
+                 groupBytes);
+    }
+  }
 }
 
 /// Lines this far apart, or a multiple of it, compete for so few sets of the cache that they evict each other.
@@ -116,28 +150,9 @@ void transposeCells(const Plane& plane, const std::byte* source, std::byte* targ
 }
 
 void shuffleCells(const Plane& plane, const std::byte* source, std::byte* target) {
-  const auto [rows, columns, cellBytes, shuffle] = plane;
-  const ptrdiff_t group = shuffle->columns;
-  const ptrdiff_t sourceStep = group * columns.source;
-  const ptrdiff_t targetStep = group * columns.target;
-  // Up to here a whole vector may be stored: later groups overwrite what it spills.
-  const ptrdiff_t lastWhole = std::cmp_equal(columns.target, cellBytes)
-                                  ? columns.size - static_cast<ptrdiff_t>(divideUp(kVectorBytes, cellBytes))
-                                  : -1;
-  for (ptrdiff_t row = 0; row < rows.size; ++row) {
-    const std::byte* from = source + row * rows.source;
-    std::byte* to = target + row * rows.target;
-    ptrdiff_t next = 0;
-    for (; next + ptrdiff_t{kWays - 1} * group <= lastWhole; next += kWays * group) {
-      const auto vectors = assemble<kWays>(*shuffle, from + next * columns.source, sourceStep);
-      simd::unroll<kWays>([&](auto way) { storeBytes(to + next * columns.target + way * targetStep, vectors[way]); });
-    }
-    for (; next < columns.size; next += group) {
-      const ptrdiff_t column = std::min(next, columns.size - group);
-      storeBytes(to + column * columns.target, assemble<1>(*shuffle, from + column * columns.source, 0)[0],
-                 next <= lastWhole ? kVectorBytes : group * cellBytes);
-    }
-  }
+  static constexpr std::array kByTerms = {shuffleRows<0>, shuffleRows<1>, shuffleRows<2>, shuffleRows<3>,
+                                          shuffleRows<4>};
+  kByTerms[plane.shuffle->terms < kByTerms.size() ? plane.shuffle->terms : 0](plane, source, target);
 }
 
 }  // namespace webnn::kernels

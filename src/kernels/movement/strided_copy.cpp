@@ -105,7 +105,9 @@ void copyStrided(std::span<const CopyLoop> loops, size_t elementBytes, const std
   const ByteLoop rows = outer.pop();
   PlaneCopy copy = copyCells;
   if (const auto run = static_cast<ptrdiff_t>(runBytes); runBytes <= kVectorBytes / 2 && columns.target == run) {
-    if (rows.source == run && std::has_single_bit(runBytes) && std::min(rows.size, columns.size) >= kVector / run) {
+    const bool fillsLongRows = columns.source == 0 && columns.size * run >= 4 * kVector;
+    if (rows.source == run && !fillsLongRows && std::has_single_bit(runBytes) &&
+        std::min(rows.size, columns.size) >= kVector / run) {
       copy = transposeCells;
     } else if (cells >= kFewCells) {
       copyByShuffle(nest, run, source, target);

@@ -25,7 +25,7 @@ struct Fold {
   size_t sourceStep = kVectorBytes;
   size_t targetStep = kVectorBytes;
   Bytes picks = kByteIndices;
-  /// At least one.
+  /// With no taps, there is one run to a row, and the result is zero.
   size_t taps;
   size_t tapStride;
   /// For a Quotient, what the sum is divided by.
@@ -35,6 +35,6 @@ struct Fold {
 using FoldKernel = void (*)(const Fold& fold, const std::byte* source, std::byte* target);
 
 /// Max takes any type of 8, 32 or 64 bits, and lets NaN through. The others take float32.
-FoldKernel foldKernelFor(Folding folding, DataType type);
+FoldKernel foldKernelFor(Folding folding, DataType type, size_t taps);
 
 }  // namespace webnn::kernels

@@ -62,14 +62,9 @@ void slideWindow(const Slide& slide, size_t rows, Range places, size_t bytes, co
               .tapStride = slide.window.dilation * inner,
               .divisor = static_cast<float>(slide.divisorPerTap * stretch.taps)};
     joinRuns(fold);
-    if (stretch.taps == 0) {
-      // A window that lies wholly in the padding gives zero. Any kernel will do, on one tap of which no byte is picked.
-      fold.taps = 1;
-      fold.picks = simd::splat(kNoByte);
-    }
     const Folding folding = slide.folding == Folding::Quotient && fold.divisor == 1 ? Folding::Sum : slide.folding;
-    foldKernelFor(folding, slide.dataType)(fold, source + stretch.firstInput * inner,
-                                           target + (place - places.begin) * inner);
+    foldKernelFor(folding, slide.dataType, stretch.taps)(fold, source + stretch.firstInput * inner,
+                                                         target + (place - places.begin) * inner);
     place += stretch.places;
   }
 }

@@ -13,6 +13,8 @@ namespace {
 constexpr double kNanosecondsPerIndex = 2;
 /// Tiles that split a slice keep at least this much of it.
 constexpr size_t kLeastSliceBytes = 1024;
+/// Single elements come from all over the table, so a tile keeps to a strip of it that fits in cache.
+constexpr size_t kStripBytes = 256 << 10;
 /// How long the shortest tile of a scatter may be.
 constexpr double kScatterNanoseconds = 500'000;
 
@@ -36,6 +38,9 @@ void planIndexed(Planner& planner, uint32_t axis, size_t axisCount, bool perElem
                              kNanosecondsPerIndex * axisCount / (perElement ? 1 : indexing.inner);
   const size_t leastInner = std::min(indexing.inner, kLeastSliceBytes / indexing.elementBytes);
 
+  const size_t mostInner =
+      perElement ? std::max(leastInner, kStripBytes / indexing.elementBytes / indexing.entries) : SIZE_MAX;
+
   // Where a scatter's indices repeat, the last one wins. So its tiles never share out the items: steps do, in order.
   const size_t itemsPerStep =
       scatters ? static_cast<size_t>(kScatterNanoseconds / (nanoseconds * leastInner)) : indexing.count;
@@ -43,7 +48,7 @@ void planIndexed(Planner& planner, uint32_t axis, size_t axisCount, bool perElem
   for (size_t first = 0; first < indexing.count; first += itemsPerStep) {
     const size_t items = std::min(itemsPerStep, indexing.count - first);
     const std::array<BoxAxis, 3> axes{
-        {{elementCount(table.shape, 0, axis)}, {items, scatters ? items : 1}, {indexing.inner, leastInner}}};
+        {{elementCount(table.shape, 0, axis)}, {items, scatters ? items : 1}, {indexing.inner, leastInner, mostInner}}};
     addBoxStep(planner, scatters ? "scatter" : "gather", axes, nanoseconds,
                [indexing, first, by = indices.ref, from = planner.input(scatters ? 2 : 0).ref,
                 to = planner.output().ref](const Frame& frame, const Range* box) {
