@@ -10,24 +10,29 @@
 
 namespace webnn::simd {
 
-/// factor / (1 + e⁻ˣ). With x = r − n · ln 2 and b = r · coth(r / 2), a polynomial of degree 4, e⁻ˣ is
-/// 2ⁿ · (b − r) / (b + r), so one division serves both. Far below zero, where 2ⁿ would overflow, it is factor · eˣ.
-WEBNN_INLINE F32 timesSigmoid(F32 factor, F32 x) {
-  const F32 bounded = atMost(x, kSplat<kExpIsTame>);
-  const auto [n, scale] = nearestPowerOfTwo(bounded, kSplat<-std::numbers::log2e_v<float>>);
-  const F32 r = multiplyAdd(n, kSplat<kLn2Low>, multiplyAdd(n, kSplat<kLn2High>, bounded));
-  const F32 b = polynomial<2.0F, 0.16666618F, -0.0027659978F>(r * r);
-  const F32 quotient = factor * ((b + r) / multiplyAdd(scale, b - r, b + r));
-  if (const auto isTail = x < kSplat<-kExpIsTame>; any(isTail)) [[unlikely]] {
-    const F32 tail = keep(x > constant<kExpVanishes>(), liftedExp(x));
-    return select(isTail, factor * tail * constant<kUnlift>(), quotient);
-  }
-  return quotient;
-}
+/// 1 / (1 + e⁻ˣ), or x times that. With x = r − n · ln 2 and b = r · coth(r / 2), a polynomial of degree 4, e⁻ˣ is
+/// 2ⁿ · (b − r) / (b + r), so one division serves both. Far below zero, where 2ⁿ would overflow, the fraction is eˣ.
+template <bool kTimesX>
+inline constexpr Phases kLogistic{
+    [](F32 x) {
+      const F32 bounded = atMost(x, kSplat<kExpIsTame>);
+      const auto [n, scale] = nearestPowerOfTwo(bounded, kSplat<-std::numbers::log2e_v<float>>);
+      return std::array{scale, multiplyAdd(n, kSplat<kLn2Low>, multiplyAdd(n, kSplat<kLn2High>, bounded))};
+    },
+    [](std::array<F32, 2> parts, F32 x) {
+      const auto [scale, r] = parts;
+      const auto times = [&](F32 fraction) { return kTimesX ? x * fraction : fraction; };
+      const F32 b = polynomial<2.0F, 0.16666618F, -0.0027659978F>(r * r);
+      const F32 result = times((b + r) / multiplyAdd(scale, b - r, b + r));
+      if (const auto isTail = x < kSplat<-kExpIsTame>; any(isTail)) [[unlikely]] {
+        return select(isTail, times(keep(x > constant<kExpVanishes>(), liftedExp(x))) * constant<kUnlift>(), result);
+      }
+      return result;
+    },
+};
 
-WEBNN_INLINE F32 sigmoid(F32 x) { return timesSigmoid(kSplat<1.0F>, x); }
-
-WEBNN_INLINE F32 silu(F32 x) { return timesSigmoid(x, x); }
+inline constexpr auto kSigmoid = kLogistic<false>;
+inline constexpr auto kSilu = kLogistic<true>;
 
 /// ln(1 + eˣ) = max(x, 0) + ln(1 + e^−|x|)
 inline constexpr Phases kSoftplus{

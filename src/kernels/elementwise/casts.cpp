@@ -42,6 +42,8 @@ Vec<To> nextFromFloats(Reader<float>& x) {
         return __builtin_wasm_trunc_saturate_u_i64_f32(value);
     };
     const F32 values = x.take<2>();
+    const U32 size = as<uint32_t>(std::is_signed_v<To> ? abs(values) : values);
+    if (wasm_i32x4_all_true(size < as<uint32_t>(kSplat<0x1p31F>))) return as<To>(widen(truncateInRange(values)));
     return Vec<To>{saturate(values[0]), saturate(values[1])};
   }
 }

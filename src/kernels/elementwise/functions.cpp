@@ -139,8 +139,11 @@ constexpr auto kLessOrEqual = []<typename V>(V a, V b) {
     return ~less(b, a);
 };
 constexpr auto kSign = []<typename V>(V x) {
-  return keep(x > 0, kSplat<LaneOf<V>{1}>) + keep(x < 0, kSplat<LaneOf<V>{-1}>);
+  if constexpr (std::is_same_v<V, F32>) return toFloats((x < 0) - (x > 0));
+  else if constexpr (sizeof(x[0]) == 8) return (x < 0) | as<int64_t>(-wrapping(x) >> 63);
+  else return min(max(x, kSplat<LaneOf<V>{-1}>), kSplat<LaneOf<V>{1}>);
 };
+constexpr auto kNegate = [](F32 x) { return as<uint32_t>(x) ^ kSplat<0x8000'0000U>; };
 constexpr auto kPrelu = [](auto x, auto slope) { return select(x < 0, multiply(x, slope), x); };
 constexpr auto kHardSwish = [](F32 x) {
   // Integer comparisons order these floats rightly, and leave the multipliers free. A NaN comes through x.
@@ -164,7 +167,7 @@ constexpr std::array kRows = {
     Row{Exp, 4, floats([](F32 x) { return exp(x); })},
     Row{Floor, 1, floats([](F32 x) { return __builtin_elementwise_floor(x); })},
     Row{Log, 4, floats([](F32 x) { return log(x); })},
-    Row{Neg, 1, allWidths([](auto x) { return -x; })},
+    Row{Neg, 1, unrolled(kNegate) | each<uint8_t, uint32_t, uint64_t>([](auto x) { return -x; })},
     Row{Reciprocal, 2, floats([](F32 x) { return kSplat<1.0F> / x; })},
     Row{RoundEven, 1, floats([](F32 x) { return __builtin_wasm_nearest_f32x4(x); })},
     Row{Sin, 6, inPhases(kSin)},
@@ -178,8 +181,8 @@ constexpr std::array kRows = {
     Row{HardSwish, 1, unrolled(kHardSwish)},
     Row{LeakyRelu, 1, unrolled([](F32 x, Parameters p) { return kPrelu(x, p.alpha); })},
     Row{Linear, 1, unrolled([](F32 x, Parameters p) { return multiplyAdd(x, p.alpha, p.beta); })},
-    Row{Sigmoid, 5, floats([](F32 x) { return sigmoid(x); })},
-    Row{Silu, 5, floats([](F32 x) { return silu(x); })},
+    Row{Sigmoid, 5, inPhases(kSigmoid)},
+    Row{Silu, 5, inPhases(kSilu)},
     Row{Softplus, 7, inPhases(kSoftplus)},
     Row{Softsign, 2, floats([](F32 x) { return x / (abs(x) + kSplat<1.0F>); })},
     Row{Tanh, 4, inPhases(kTanh)},
@@ -206,7 +209,19 @@ constexpr std::array kRows = {
     Row{Where, 2, byType<BlockKernel, uint8_t, int16_t, uint32_t, uint64_t>([]<typename T> { return where<T>; })},
 };
 
+template <typename Functor>
+[[gnu::flatten]] void ternary(const Block& block) {
+  sweep<float, kLanes<float>, true, float, float, float>(
+      block, [](auto& a, auto& b, auto& c) { return Functor{}(a.take(), b.take(), c.take()); });
+}
+
 }  // namespace
+
+BlockKernel pairKernel(Function inner, Function outer) {
+  if (inner == Mul && outer == Add) return ternary<decltype([](F32 a, F32 b, F32 c) { return (a * b) + c; })>;
+  if (inner == Sub && outer == Mul) return ternary<decltype([](F32 a, F32 b, F32 c) { return (a - b) * c; })>;
+  return nullptr;
+}
 
 ElementwiseKernel functionKernel(Function function, DataType dataType) {
   const Row& row = *std::ranges::find(kRows, function, &Row::function);

@@ -16,4 +16,7 @@ struct ElementwiseKernel {
 /// float16.
 ElementwiseKernel functionKernel(Function function, DataType dataType);
 
+/// The float32 kernel for `outer(inner(a, b), c)`, or null. It rounds as the two do, and its outer function commutes.
+BlockKernel pairKernel(Function inner, Function outer);
+
 }  // namespace webnn::kernels

@@ -20,8 +20,9 @@ WEBNN_INLINE auto matches(const T* source, Vec<T> wanted) {
 }
 
 template <typename T>
-WEBNN_INLINE size_t locateInRow(const T* row, Vec<T> wanted) {
+WEBNN_INLINE size_t locateInRow(const T* row, size_t length, Vec<T> wanted) {
   constexpr size_t kCount = kLanes<T>;
+  if (length <= kCount) return std::countr_zero(simd::byteBits(matches(row, wanted))) / sizeof(T);
   const T* next = row;
   while (!simd::any(matches(next, wanted) | matches(next + kCount, wanted) | matches(next + (2 * kCount), wanted) |
                     matches(next + (3 * kCount), wanted))) {
@@ -41,7 +42,7 @@ void locate(const Slab& shape, const void* source, const void* wanted, uint32_t 
   for (size_t left = slab.count; left > 0;
        --left, group += slab.length * slab.stride, values += slab.stride, positions += slab.stride) {
     if (slab.stride == 1) {
-      *positions = start + locateInRow(group, simd::splat(*values));
+      *positions = start + locateInRow(group, slab.length, simd::splat(*values));
       continue;
     }
     for (size_t line = 0; line < slab.width; line += kLanes<T>) {

@@ -58,7 +58,8 @@ void spellOut(const op::Softmax& softmax, Planner& planner) {
   const std::array terms = {x, statisticOf(Reduction::Max, x, axes, planner)};
   planProgram("softmax", {onInputs(Function::Sub, kFloat, 0, 1), onResult(Function::Exp, 0)}, terms, y, planner);
   const std::array shares = {y, statisticOf(Reduction::Sum, y, axes, planner)};
-  planProgram("softmax", {onInputs(Function::Div, kFloat, 0, 1)}, shares, y, planner);
+  planProgram("softmax", {onInputs(Function::Reciprocal, kFloat, 0)}, {&shares[1], 1}, shares[1], planner);
+  planProgram("softmax", {onInputs(Function::Mul, kFloat, 0, 1)}, shares, y, planner);
 }
 
 void spellOut(const op::Normalize& normalize, Planner& planner) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "kernels/elementwise/casts.h"
 #include "kernels/elementwise/functions.h"
@@ -24,13 +25,32 @@ class StageBuilder {
 
   Stages build() && {
     for (size_t index = 0; index < program_.size(); ++index) {
-      results_.push_back(add(program_[index]));
-      busyBuffers_ = buffersReadAfter(index);
+      results_.push_back(joinsLastStage(index) ? results_.back() : add(program_[index]));
+      busyBuffers_ = 0;
+      for (size_t result = 0; result <= index; ++result) {
+        if (isReadAfter(result, index)) busyBuffers_ |= 1U << (results_[result].slot - kernels::kPipelineInputs);
+      }
     }
     return std::move(stages_);
   }
 
  private:
+  /// Has the last stage run the instruction at `index` too, if one kernel does both and nothing else reads between them.
+  bool joinsLastStage(size_t index) {
+    if (index == 0 || std::exchange(hasJoined_, false)) return false;
+    const Instruction& outer = program_[index];
+    const kernels::BlockKernel kernel = kernels::pairKernel(program_[index - 1].function, outer.function);
+    const Argument inner{Source::Instruction, static_cast<uint8_t>(index - 1)};
+    const bool isFirst = outer.arguments[0] == inner;
+    if (kernel == nullptr || outer.dataType != DataType::Float32 || isFirst == (outer.arguments[1] == inner) ||
+        isReadAfter(index - 1, index)) {
+      return false;
+    }
+    stages_.list.back().kernel = kernel;
+    stages_.list.back().arguments[2] = valueOf(outer.arguments[isFirst ? 1 : 0]).slot;
+    return hasJoined_ = true;
+  }
+
   Value add(const Instruction& instruction) {
     Value last{};
     kernels::Stage stage{.alpha = instruction.alpha, .beta = instruction.beta};
@@ -69,16 +89,14 @@ class StageBuilder {
     return {static_cast<uint8_t>(1 + position), inputs_[argument.index].dataType};
   }
 
-  /// A bit for each buffer that holds a result which an instruction after `index` reads.
-  [[nodiscard]] uint32_t buffersReadAfter(size_t index) const {
-    uint32_t buffers = 0;
+  /// Whether an instruction after `index` reads the result of the one at `result`.
+  [[nodiscard]] bool isReadAfter(size_t result, size_t index) const {
     for (const Instruction& later : std::span(program_).subspan(index + 1)) {
       for (const Argument argument : std::span(later.arguments).first(arityOf(later.function))) {
-        if (argument.source != Source::Instruction || argument.index > index) continue;
-        buffers |= 1U << (results_[argument.index].slot - kernels::kPipelineInputs);
+        if (argument.source == Source::Instruction && argument.index == result) return true;
       }
     }
-    return buffers;
+    return false;
   }
 
   const Program& program_;
@@ -86,6 +104,7 @@ class StageBuilder {
   Stages stages_;
   std::vector<Value> results_;
   uint32_t busyBuffers_ = 0;
+  bool hasJoined_ = false;
 };
 
 // An instruction reads at most three results and leaves one, so at most two thirds of a program's results wait at once.
