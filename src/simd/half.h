@@ -26,15 +26,16 @@ WEBNN_INLINE Halves toHalves(F32 first, F32 second) {
   // Adding 2¹³ times a number's binade rounds it to float16's precision, and leaves its significand in the low bits.
   // The sum's exponent, moved down and added to that, completes the float16; the addend's low bits cancel the bias.
   const auto magnitude = [](F32 x) {
-    const I32 bounded = min(as<int32_t>(abs(x)), as<int32_t>(kSplat<0x1p16F>));
+    // 2¹⁶ gives the bits of ∞. Only a NaN passes that bound, and then the second gives the bits of a quiet NaN.
+    const I32 bounded = min(as<int32_t>(atMost(abs(x), kSplat<0x1p16F>)), as<int32_t>(kSplat<0x1.8p16F>));
     const I32 binade = max(bounded & as<int32_t>(kSplat<kInfinity>), as<int32_t>(kSplat<0x1p-14F>));
     const I32 sum = as<int32_t>(as<float>(bounded) + as<float>(binade + kSplat<(kExtraFractionBits << 23) + 0x800>));
     return (sum + (sum >> kExtraFractionBits)) & kSplat<0xffff>;
   };
   const auto pack = [](I32 a, I32 b) { return as<int16_t>(wasm_i16x8_narrow_i32x4(a, b)); };
   const Halves signs = pack(as<int32_t>(first), as<int32_t>(second)) & kSplat<int16_t{INT16_MIN}>;
-  const Halves quietBits = pack(first != first, second != second) & kSplat<int16_t{0x200}>;
-  return pack(magnitude(first), magnitude(second)) | signs | quietBits;
+  
+  return pack(magnitude(first), magnitude(second)) | signs ;
 }
 
 }  // namespace webnn::simd
