@@ -2,6 +2,8 @@
 import { f16round } from '@petamoriken/float16';
 import { elementCount, isBig, isFloat } from '../../build/replay.js';
 
+const bitsOf = (dataType) => Number(dataType.replace(/\D+/, ''));
+
 export class Plain {
   constructor(dataType, shape, values) {
     this.dataType = dataType;
@@ -26,8 +28,10 @@ export class Plain {
   /** As the replayer takes a tensor. Integers wrap around. */
   toListing() {
     const { dataType, shape, values } = this;
-    const isNarrow = !isFloat(dataType) && !isBig(dataType);
-    return { dataType, shape, values: isNarrow ? values.map((value) => Number(BigInt.asIntN(32, value))) : values };
+    if (isFloat(dataType)) return { dataType, shape, values };
+    const [wrap, bits] = [dataType.startsWith('u') ? BigInt.asUintN : BigInt.asIntN, bitsOf(dataType)];
+    const asItem = isBig(dataType) ? BigInt : Number;
+    return { dataType, shape, values: values.map((value) => asItem(wrap(bits, value))) };
   }
 }
 
@@ -100,7 +104,7 @@ export const roundTo = (dataType, x) => (dataType === 'float16' ? f16round(x) : 
 
 /** The lowest and highest value of an integer type. */
 export function rangeOf(dataType) {
-  const count = 1n << BigInt(dataType.replace(/\D+/, ''));
+  const count = 1n << BigInt(bitsOf(dataType));
   return dataType.startsWith('u') ? [0n, count - 1n] : [-count / 2n, count / 2n - 1n];
 }
 

@@ -48,7 +48,8 @@ test('another shape or type is a fault', () => {
   );
 });
 
-test('an expected 4-bit value does not wrap', () => {
+test('an expected integer does not wrap', () => {
+  assert.equal(compare(tensor('uint8', [0]), listing('uint8', [256]), EXACT).worst, 256);
   assert.equal(compare(tensor('uint4', [15]), listing('uint4', [16]), EXACT).worst, 1);
 });
 

@@ -1,6 +1,6 @@
 /**
  * The replayer's graph for one call of an operator. Its one output is named output0.
- * @param call the arguments by name, in their order, with `options` last
+ * @param call the arguments in their order, by name or as a list
  * @param toInput makes an input of a tensor in the call, and gives nothing for any other value
  */
 export function graphOfCall(name, call, toInput) {
@@ -12,7 +12,7 @@ export function graphOfCall(name, call, toInput) {
       return key;
     }
     if (Array.isArray(value)) return value.map((item, index) => named(item, `${key}${index}`));
-    if (key !== 'options') return value;
+    if (typeof value !== 'object') return value;
     return Object.fromEntries(Object.entries(value).map(([member, item]) => [member, named(item, member)]));
   };
   const args = Object.entries(call).map(([key, value]) => named(value, key));

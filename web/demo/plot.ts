@@ -2,6 +2,9 @@
 
 const MARGIN = { left: 48, right: 12, top: 12, bottom: 22 };
 
+/** A tick this far outside the values, in steps, is still drawn: tanh should show the 1 that it nears. */
+const SLACK = 0.05;
+
 function svgElement(tag: string, attributes: Record<string, string | number>, text = ''): SVGElement {
   const created = document.createElementNS('http://www.w3.org/2000/svg', tag);
   for (const [name, value] of Object.entries(attributes)) created.setAttribute(name, String(value));
@@ -9,17 +12,17 @@ function svgElement(tag: string, attributes: Record<string, string | number>, te
   return created;
 }
 
-/** Round numbers that cover the values, and where a value lies between the pixels `from` and `to`. */
+/** Round numbers among the values, and where a value lies between the pixels `from` and `to`. */
 function axisFor(values: ArrayLike<number>, from: number, to: number) {
   const finite = Array.from(values).filter(Number.isFinite);
-  const [low, high] = [Math.min(0, ...finite), Math.max(0, ...finite)];
-  const roughStep = (high - low || 1) / 5;
-  const power = 10 ** Math.floor(Math.log10(roughStep));
-  const step = power * ([1, 2, 5].find((factor) => factor * power >= roughStep) ?? 10);
-  const [first, last] = [Math.floor(low / step), Math.ceil((high || (low ? 0 : 1)) / step)];
+  const low = Math.min(0, ...finite);
+  const span = Math.max(0, ...finite) - low || 1;
+  const power = 10 ** Math.floor(Math.log10(span / 7));
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= span / 7) ?? 10);
+  const [first, last] = [Math.ceil(low / step - SLACK), Math.floor((low + span) / step + SLACK)];
   return {
     ticks: Array.from({ length: last - first + 1 }, (_, index) => (first + index) * step),
-    place: (value: number) => from + ((value / step - first) / (last - first)) * (to - from),
+    place: (value: number) => from + ((value - low) / span) * (to - from),
   };
 }
 

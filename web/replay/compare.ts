@@ -2,12 +2,11 @@
 import type { Tolerance } from './case.js';
 import {
   type Descriptor,
+  elementCount,
   isFloat,
-  isPacked,
   type Listing,
   store,
   type Tensor,
-  unpack,
   type Value,
   valuesOf,
 } from './tensor.js';
@@ -19,42 +18,44 @@ export interface Comparison {
   fault?: string;
 }
 
-/** For each element, its place among all the values of its type, so that neighbouring floats are 1 apart. */
-function ordinalsOf(tensor: Tensor): (index: number) => Value {
-  if (!isFloat(tensor.dataType)) {
-    const integers = unpack(tensor);
-    return (index) => integers[index] as Value;
-  }
-  const { buffer, byteOffset, length } = tensor.data;
-  const bits = new (tensor.dataType === 'float32' ? Int32Array : Int16Array)(buffer, byteOffset, length);
+type Reader = (index: number) => Value;
+
+const readerOf = (values: Listing['values']): Reader =>
+  typeof values === 'object' ? (index) => values[index] : () => values;
+
+/** For each float, its place among all the values of its type, so that neighbours are 1 apart. */
+function ordinalsOf({ dataType, data: { buffer, byteOffset, length } }: Tensor): Reader {
+  const bits = new (dataType === 'float32' ? Int32Array : Int16Array)(buffer, byteOffset, length);
   const magnitudeMask = 2 ** (8 * bits.BYTES_PER_ELEMENT - 1) - 1;
-  return (index) => Math.sign(bits[index] as number) * ((bits[index] as number) & magnitudeMask);
+  return (index) => Math.sign(bits[index]) * (bits[index] & magnitudeMask);
 }
 
 const gap = (a: Value, b: Value) => Math.abs(Number((a as number) - (b as number)));
-const show = (value: Value | undefined) => (Object.is(value, -0) ? '-0' : String(value));
+const show = (value: Value) => (Object.is(value, -0) ? '-0' : String(value));
 const showType = ({ dataType, shape }: Descriptor) => `${dataType} [${shape.join(', ')}]`;
 
 export function compare(actual: Tensor, listing: Listing, tolerance: Tolerance, checkZeroSign = false): Comparison {
   if (showType(actual) !== showType(listing)) {
     return { worst: Infinity, fault: `is ${showType(actual)}, expected ${showType(listing)}` };
   }
-  // Not packed, which would wrap: web-platform-tests expect 16, give or take 1, of a uint4 that saturates.
-  const expected = store(isPacked(listing.dataType) ? { ...listing, dataType: 'int8' } : listing);
-  const [actualItems, expectedItems] = [unpack(actual), unpack(expected)];
-  const [actualValues, expectedValues] = [valuesOf(actual), valuesOf(expected)];
-  const [actualOrdinal, expectedOrdinal] = [ordinalsOf(actual), ordinalsOf(expected)];
+  // Floats are rounded to their type. Integers are not wrapped to theirs: 256 is no match for a uint8 0.
+  const rounded = isFloat(listing.dataType) ? store(listing) : undefined;
+  const [actualAt, expectedAt] = [valuesOf(actual), rounded ? valuesOf(rounded) : listing.values].map(readerOf);
+  const [actualPlace, expectedPlace] =
+    rounded && tolerance.metric === 'ULP' ? [actual, rounded].map(ordinalsOf) : [actualAt, expectedAt];
 
   const distanceAt = (index: number) => {
-    const [a, b] = [actualValues[index] as Value, expectedValues[index] as Value];
+    const [a, b] = [actualAt(index), expectedAt(index)];
     if (Number.isNaN(a) || Number.isNaN(b)) return Object.is(a, b) ? 0 : Infinity;
     if (a === b) return checkZeroSign && !Object.is(a, b) ? Infinity : 0;
-    return tolerance.metric === 'ATOL' ? gap(a, b) : gap(actualOrdinal(index), expectedOrdinal(index));
+    return gap(actualPlace(index), expectedPlace(index));
   };
 
+  const count = elementCount(listing.shape);
   let [worst, worstIndex, wrong] = [0, 0, 0];
-  for (let index = 0; index < expectedItems.length; index++) {
-    if (actualItems[index] === expectedItems[index] && !checkZeroSign) continue;
+  for (let index = 0; index < count; index++) {
+    // Reading a float16 as a number is slow, and equal bits need no reading.
+    if (rounded && actual.data[index] === rounded.data[index] && !checkZeroSign) continue;
     const distance = distanceAt(index);
     if (distance > tolerance.value) wrong++;
     if (distance > worst) [worst, worstIndex] = [distance, index];
@@ -63,7 +64,7 @@ export function compare(actual: Tensor, listing: Listing, tolerance: Tolerance, 
 
   const unit = tolerance.metric === 'ULP' ? ' ULP' : '';
   const fault =
-    `at index ${worstIndex} is ${show(actualValues[worstIndex])}, expected ${show(expectedValues[worstIndex])}: ` +
-    `${worst}${unit} apart, ${tolerance.value} allowed (${wrong} of ${expectedItems.length} elements wrong)`;
+    `at index ${worstIndex} is ${show(actualAt(worstIndex))}, expected ${show(expectedAt(worstIndex))}: ` +
+    `${worst}${unit} apart, ${tolerance.value} allowed (${wrong} of ${count} elements wrong)`;
   return { worst, fault };
 }

@@ -14,20 +14,22 @@ export interface Outcome {
 /** Runs a case on each engine, and checks every output. */
 export async function replay(testCase: Case, engines: readonly Engine[]): Promise<Outcome> {
   const { expected, tolerance, checkZeroSign } = testCase;
-  const outcome: Outcome = { worstUlp: 0, faults: [] };
+  let worstUlp = 0;
+  const enginesByFault = new Map<string, string[]>();
   for (const engine of engines) {
+    const note = (fault: string) => enginesByFault.set(fault, [...(enginesByFault.get(fault) ?? []), engine.name]);
     try {
       const results = await engine.run(testCase, [...expected.keys()]);
       for (const [name, listing] of expected) {
         const { worst, fault } = compare(results.get(name) as Tensor, listing, tolerance, checkZeroSign);
-        if (tolerance.metric === 'ULP') outcome.worstUlp = Math.max(outcome.worstUlp, worst);
-        if (fault) outcome.faults.push(`through ${engine.name}, "${name}" ${fault}`);
+        if (tolerance.metric === 'ULP') worstUlp = Math.max(worstUlp, worst);
+        if (fault) note(`"${name}" ${fault}`);
       }
     } catch (error) {
-      outcome.faults.push(`through ${engine.name}, ${error}`);
+      note(String(error));
     }
   }
-  return outcome;
+  return { worstUlp, faults: [...enginesByFault].map(([fault, names]) => `through ${names.join(' and ')}, ${fault}`) };
 }
 
 export class Score {

@@ -37,7 +37,7 @@ export const DATA_TYPES = Object.keys(STORAGE) as DataType[];
 
 export const isFloat = (dataType: DataType) => dataType === 'float32' || dataType === 'float16';
 export const isBig = (dataType: DataType) => dataType === 'int64' || dataType === 'uint64';
-export const isPacked = (dataType: DataType) => dataType === 'int4' || dataType === 'uint4';
+const isPacked = (dataType: DataType) => dataType === 'int4' || dataType === 'uint4';
 
 export const elementCount = (shape: readonly number[]) => shape.reduce((count, size) => count * size, 1);
 
@@ -53,7 +53,7 @@ export function store({ dataType, shape, values }: Listing): Tensor {
   if (isPacked(dataType)) {
     const bytes = data as Uint8Array;
     for (let i = 0; i < count; i++) {
-      bytes[i >> 1] = (bytes[i >> 1] as number) | ((Number(isList ? values[i] : values) & 15) << (4 * (i & 1)));
+      bytes[i >> 1] |= (Number(isList ? values[i] : values) & 15) << (4 * (i & 1));
     }
   } else if (isList) {
     const target = dataType === 'float16' ? new Float16Array(data.buffer) : data;
@@ -64,17 +64,12 @@ export function store({ dataType, shape, values }: Listing): Tensor {
   return { dataType, shape, data };
 }
 
-/** One stored item for each element: the data itself, but for the 4-bit types. */
-export function unpack({ dataType, shape, data }: Tensor): Storage {
+/** The numbers that a tensor's elements stand for. */
+export function valuesOf({ dataType, shape, data }: Tensor): ArrayLike<Value> & Iterable<Value> {
+  if (dataType === 'float16') return new Float16Array(data.buffer, data.byteOffset, data.length);
   if (!isPacked(dataType)) return data;
   return new Int8Array(elementCount(shape)).map((_, i) => {
-    const raised = (data[i >> 1] as number) << (i & 1 ? 24 : 28);
+    const raised = Number(data[i >> 1]) << (i & 1 ? 24 : 28);
     return dataType === 'int4' ? raised >> 28 : raised >>> 28;
   });
-}
-
-/** The numbers that a tensor's elements stand for. */
-export function valuesOf(tensor: Tensor): ArrayLike<Value> & Iterable<Value> {
-  const { buffer, byteOffset, length } = tensor.data;
-  return tensor.dataType === 'float16' ? new Float16Array(buffer, byteOffset, length) : unpack(tensor);
 }
