@@ -32,6 +32,8 @@ const SAME = {
   'with page text on its first line': `Raw ${FLAT}`,
   'with a comment before "tests"': `{} Symbols\n${FLAT.replace('{', '{ // about { this }\n/* and "this" */')}`,
   'with another key before "tests"': `title\n${FLAT.replace('{', '{"about": {"a": 1},')}`,
+  'with page text under it': `${FLAT}\nFooter\n© Terms · Privacy`,
+  'in a Markdown fence': ['```json', FLAT, '```'].join('\n'),
   'with no-break spaces': FLAT.replaceAll(': ', ':\u00a0'),
   'with trailing commas': FLAT.replace('[-2, 3]', '[-2, 3,]').replace('}]', '},],'),
 };
@@ -80,7 +82,10 @@ const BROKEN = [
   [FLAT.replace('[2]', '[-2]'), '4: tests[0].inputs.x.shape[0] must be a whole number, but is -2'],
   [FLAT.replace('"expected"', '"result"'), '2: tests[0] has no "expected"'],
   [FLAT.replace('0.5', '0.5, "alpha": 2'), '5: tests[0].options.alpha is given twice'],
-  [FLAT.replace('leakyRelu', 'elu'), '2: tests[0] needs a "tolerance": "elu" has no default'],
+  [
+    FLAT.replace('leakyRelu', 'elu'),
+    '2: tests[0] needs a "tolerance": its name starts with the operator "elu", which has no default',
+  ],
 ];
 
 for (const [text, message] of BROKEN) {

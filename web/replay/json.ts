@@ -95,9 +95,12 @@ export class Json {
 /** Where the JSON may start, the surest sign first: the page text above it can hold braces too. */
 const OPENINGS = [/\{(?:\s|\/\/.*[\r\n]|\/\*(?:[^*]|\*(?!\/))*\*\/)*"tests"/, /^[ \t]*\{/m, /\{/];
 
+/** Lines of page text under the closing brace. With a quote or a bracket they could be more cases, and are an error. */
+const FOOTER = /\}[ \t]*[\r\n][^"[\]{}*]*$/;
+
 /** Parses an object. Comments, trailing commas, and what a code browser adds to a copy are no errors. */
 export function parseObject(file: string, copied: string): Json {
-  const text = copied.replaceAll('\u00a0', ' ');
+  const text = copied.replaceAll('\u00a0', ' ').replace(FOOTER, '}');
   const start = OPENINGS.map((opening) => text.search(opening)).find((offset) => offset >= 0);
   const source = { file, text };
   if (start === undefined) return failAt(source, 0, 'no JSON object: a case file has the form {"tests": [...]}');

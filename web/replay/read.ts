@@ -90,7 +90,9 @@ function readFlatForm(test: Json, name: string): Body {
   const output = expected.optional('name')?.string() ?? 'output';
 
   const stated = test.optional('tolerance');
-  const usual = () => FLAT_TOLERANCES.get(operator) ?? test.fail(`needs a "tolerance": "${operator}" has no default`);
+  const usual = () =>
+    FLAT_TOLERANCES.get(operator) ??
+    test.fail(`needs a "tolerance": its name starts with the operator "${operator}", which has no default`);
   return {
     inputs,
     operators: [
