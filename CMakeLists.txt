@@ -49,5 +49,6 @@ else()
   target_compile_options(core PRIVATE -Oz -DNDEBUG)
   set_source_files_properties(${kernel_sources} PROPERTIES
                               COMPILE_OPTIONS "-O3;-fno-vectorize;-fno-slp-vectorize;-fno-unroll-loops")
-  target_link_options(core PRIVATE -O3 -sINITIAL_MEMORY=16MB $<$<BOOL:${WEBNN_SYMBOLS}>:--profiling-funcs>)
+  # Binaryen would inline each microkernel into its one caller, where V8 runs out of registers.
+  target_link_options(core PRIVATE -O3 -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=60 -sINITIAL_MEMORY=16MB $<$<BOOL:${WEBNN_SYMBOLS}>:--profiling-funcs>)
 endif()

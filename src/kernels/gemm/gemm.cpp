@@ -15,23 +15,43 @@ using simd::unroll;
 /// Longer sums are added up in parts, which keeps them accurate and keeps a block of rows in the first-level cache.
 constexpr size_t kMaxDepth = 1024;
 
+// WebAssembly has no prefetch, and weights that come from main memory arrive too slowly for a few rows. So all rows
+// pass over one strip of weights, and meanwhile the microkernel reads a byte at each turn from each quarter of the next.
+// Four such streams keep the processor's own prefetcher far enough ahead.
+constexpr size_t kStreams = 4;
+constexpr size_t kStreamBytes = 16 << 10;
+constexpr size_t kStripFloats = kStreams * kStreamBytes / sizeof(float);
+/// Bytes for each turn. The slow pace takes eight blocks of rows to cross a strip, and the quick one two.
+constexpr size_t kSlowPace = 1;
+constexpr size_t kQuickPace = 4;
+
 struct Product {
   PiecedRows a;
   Panels b;
-  size_t depth;
+  size_t depth = 0;
   Finish finish;
-  bool clamps;
+  bool clamps = false;
   float* result;
   size_t resultStride;
+  /// Where the first stream stands, and how it moves. The pace is zero if there is no looking ahead.
+  const volatile uint8_t* ahead = nullptr;
+  size_t pace = 0;
 };
+
+/// Hides a loop's counter from the compiler, which would otherwise give each address a counter of its own.
+WEBNN_INLINE ptrdiff_t opaque(ptrdiff_t value) {
+  asm("" : "+r"(value));
+  return value;
+}
 
 /// Multiplies kRows rows by `count` groups of kPanels whole panels.
 /// It is short and never inlined, since V8 swaps in optimised code only between calls.
-template <size_t kRows, size_t kPanels>
+template <size_t kRows, size_t kPanels, size_t kPace = 0>
 [[gnu::noinline]] void multiplyPanels(const Product& product, size_t count) {
   constexpr size_t kVectors = 2 * kPanels;
-  const size_t depthStride = product.b.depthStride;
+  const size_t depthStride = kPace != 0 ? kPanelWidth : product.b.depthStride;
   const size_t panelStride = product.b.panelStride;
+  const volatile uint8_t* ahead = product.ahead;
   for (size_t group = 0; group < count; ++group) {
     const size_t column = group * kPanels * kPanelWidth;
     std::array<std::array<F32, kVectors>, kRows> sums;
@@ -44,11 +64,17 @@ template <size_t kRows, size_t kPanels>
     const float* const* starts = product.a.starts;
     size_t pieces = product.a.pieces;
     do {
+      // Counting up to zero saves a register, and V8 has none to spare.
+      auto k = -static_cast<ptrdiff_t>(product.depth);
       std::array<const float*, kRows> rows;
-      unroll<kRows>([&](auto r) { rows[r] = starts[r]; });
-      size_t k = product.a.offset;
-      const size_t end = k + product.depth;
+      unroll<kRows>([&](auto r) { rows[r] = starts[r] + product.a.offset + product.depth; });
+      ahead += kPace * product.depth;
       do {
+        k = opaque(k);
+        if constexpr (kPace != 0) {
+          const volatile uint8_t* streams = ahead + (k * ptrdiff_t{kPace});
+          unroll<kStreams>([&](auto stream) { std::ignore = uint8_t{streams[stream * kStreamBytes]}; });
+        }
         std::array<F32, kVectors> weights;
         unroll<kVectors>([&](auto v) { weights[v] = simd::load(b + (v / 2 * panelStride) + (v % 2 * 4)); });
         unroll<kRows>([&](auto r) {
@@ -56,7 +82,7 @@ template <size_t kRows, size_t kPanels>
           unroll<kVectors>([&](auto v) { sums[r][v] = simd::multiplyAdd(a, weights[v], sums[r][v]); });
         });
         b += depthStride;
-      } while (++k != end);
+      } while (++k != 0);
       starts += product.a.stride;
     } while (--pieces != 0);
 
@@ -82,8 +108,9 @@ template <size_t kRows, size_t kPanels>
 
 using Microkernel = void (*)(const Product&, size_t);
 
+template <size_t kPace>
 constexpr auto kByRows = []<size_t... kIndex>(std::index_sequence<kIndex...>) {
-  return std::array<Microkernel, kBlockRows>{multiplyPanels<kIndex + 1, 1>...};
+  return std::array<Microkernel, kBlockRows>{multiplyPanels<kIndex + 1, 1, kIndex >= 3 ? kPace : 0>...};
 }(std::make_index_sequence<kBlockRows>{});
 
 Product fromColumn(Product product, size_t column) {
@@ -98,7 +125,7 @@ Product fromColumn(Product product, size_t column) {
   std::array<float, kBlockRows * kPanelWidth> buffer;
   float* result = std::exchange(product.result, buffer.data());
   const size_t stride = std::exchange(product.resultStride, kPanelWidth);
-  kByRows[rows - 1](product, 1);
+  kByRows<0>[rows - 1](product, 1);
   copyRows({buffer.data(), kPanelWidth}, {result, stride, rows, columns});
 }
 
@@ -114,30 +141,59 @@ Product fromColumn(Product product, size_t column) {
   }
   const size_t panels = (columns - done) / kPanelWidth;
   if (done == 0) {
-    kByRows[rows - 1](product, panels);
+    const auto& kernels = product.pace == 0 ? kByRows<0> : product.pace == kSlowPace ? kByRows<kSlowPace> : kByRows<kQuickPace>;
+    kernels[rows - 1](product, panels);
   } else if (panels != 0) {
-    kByRows[rows - 1](fromColumn(product, done), panels);
+    kByRows<0>[rows - 1](fromColumn(product, done), panels);
   }
   if (const size_t rest = columns % kPanelWidth; rest != 0) {
     multiplyPartialPanel(fromColumn(product, columns - rest), rows, rest);
   }
 }
 
-/// Cuts the result into blocks of rows of nearly one size, so that none is too short to keep the multipliers busy.
-/// `pointTo(row)` gives each block's left-hand rows.
-WEBNN_INLINE void multiply(Panels b, size_t depth, const Finish& finish, Matrix result, auto pointTo) {
-  const bool clamps = finish.lowest != Finish{}.lowest || finish.highest != Finish{}.highest;
-  Product product{{}, b, depth, finish, clamps, result.data, result.stride};
+/// Runs the microkernel over a product whose depth is `units` pieces or single columns of a, each `unitDepth` deep.
+/// `pointTo(row, units)` gives the left-hand rows of a block.
+WEBNN_INLINE void multiply(Panels b, size_t units, size_t unitDepth, const Finish& finish, Matrix result, auto pointTo) {
+  // Blocks of nearly one height, so that none is too short to keep the multipliers busy.
   const size_t blocks = divideUp(result.rows, kBlockRows);
   const size_t shortest = result.rows / blocks;
-  const size_t longer = result.rows % blocks;
-  for (size_t block = 0, row = 0; block < blocks; ++block) {
-    const size_t rows = shortest + (block < longer ? 1 : 0);
-    product.a = pointTo(row);
-    multiplyRows(product, rows, result.columns);
-    row += rows;
-    product.result += rows * result.stride;
-    if (finish.addend.data != nullptr) product.finish.addend.data += rows * finish.addend.stride;
+  const size_t taller = result.rows % blocks;
+  const size_t depth = units * unitDepth;
+  const size_t partUnits = depth <= kMaxDepth ? units : divideUp(units, divideUp(depth, kMaxDepth));
+  const bool looksAhead = b.end != nullptr && blocks > 1;
+  const size_t stripWidth = looksAhead ? std::max(roundDown(kStripFloats / depth, kPanelWidth), kPanelWidth) : result.columns;
+
+  for (size_t column = 0; column < result.columns; column += stripWidth) {
+    const Matrix strip{result.data + column, result.stride, result.rows, std::min(stripWidth, result.columns - column)};
+    const size_t pace = blocks * strip.columns * depth * kSlowPace / kPanelWidth >= kStreamBytes ? kSlowPace : kQuickPace;
+    const float* next = b.from(0, column + roundUp(strip.columns, kPanelWidth)).data;
+    size_t crossed = 0;
+    for (size_t unit = 0; unit < units; unit += partUnits) {
+      const Range part{unit, std::min(unit + partUnits, units)};
+      Product product{.b = b.from(unit * unitDepth, column),
+                      .finish = finish.from(0, column).partial(strip, unit == 0, part.end == units),
+                      .result = strip.data,
+                      .resultStride = strip.stride};
+      product.clamps = product.finish.lowest != Finish{}.lowest || product.finish.highest != Finish{}.highest;
+      for (size_t block = 0, row = 0; block < blocks; ++block) {
+        const size_t rows = shortest + (block < taller ? 1 : 0);
+        product.a = pointTo(row, part);
+        product.depth = unitDepth * part.size() / product.a.pieces;
+        const size_t advance = pace * unitDepth * part.size() * (strip.columns / kPanelWidth);
+        product.pace = 0;
+        if (looksAhead && crossed < kStreamBytes) {
+          const size_t reach = ((kStreams - 1) * kStreamBytes) + crossed + advance;
+          const ptrdiff_t spare = (b.end - next) * static_cast<ptrdiff_t>(sizeof(float)) - static_cast<ptrdiff_t>(reach);
+          product.ahead = reinterpret_cast<const uint8_t*>(next) + crossed + std::min<ptrdiff_t>(spare, 0);
+          product.pace = b.end > next && reach <= 2 * kStripFloats * sizeof(float) ? pace : 0;
+          crossed += advance;
+        }
+        multiplyRows(product, rows, strip.columns);
+        row += rows;
+        product.result += rows * strip.stride;
+        if (product.finish.addend.data != nullptr) product.finish.addend.data += rows * product.finish.addend.stride;
+      }
+    }
   }
 }
 
@@ -161,24 +217,16 @@ Finish Finish::partial(const Matrix& result, bool first, bool last) const {
 
 void gemm(Rows a, Panels b, size_t depth, const Finish& finish, Matrix result) {
   std::array<const float*, kBlockRows> starts;
-  const size_t partDepth = divideUp(depth, divideUp(depth, kMaxDepth));
-  for (size_t k = 0; k < depth; k += partDepth) {
-    const Finish part = finish.partial(result, k == 0, k + partDepth >= depth);
-    multiply(b.from(k, 0), std::min(partDepth, depth - k), part, result, [&](size_t row) {
-      unroll<kBlockRows>([&](auto r) { starts[r] = a.data + ((row + r) * a.stride); });
-      return PiecedRows{starts.data(), 0, 1, k};
-    });
-  }
+  multiply(b, depth, 1, finish, result, [&](size_t row, Range part) {
+    unroll<kBlockRows>([&](auto r) { starts[r] = a.data + ((row + r) * a.stride); });
+    return PiecedRows{starts.data(), 0, 1, part.begin};
+  });
 }
 
 void gemm(PiecedRows a, Panels b, size_t pieceDepth, const Finish& finish, Matrix result) {
-  const size_t partPieces = divideUp(a.pieces, divideUp(a.pieces * pieceDepth, kMaxDepth));
-  for (size_t piece = 0; piece < a.pieces; piece += partPieces) {
-    const size_t pieces = std::min(partPieces, a.pieces - piece);
-    const Finish part = finish.partial(result, piece == 0, piece + pieces == a.pieces);
-    multiply(b.from(piece * pieceDepth, 0), pieceDepth, part, result,
-             [&](size_t row) { return PiecedRows{a.starts + (piece * a.stride) + row, a.stride, pieces, a.offset}; });
-  }
+  multiply(b, a.pieces, pieceDepth, finish, result, [&](size_t row, Range part) {
+    return PiecedRows{a.starts + (part.begin * a.stride) + row, a.stride, part.size(), a.offset};
+  });
 }
 
 }  // namespace webnn::kernels

@@ -33,16 +33,18 @@ struct Panels {
   const float* data;
   size_t depthStride;
   size_t panelStride;
+  /// The end of the packed weights that the panels are part of, if those after them are worth fetching early.
+  const float* end = nullptr;
 
-  [[gnu::always_inline]] static Panels packed(const float* data, size_t depth) {
-    return {data, kPanelWidth, depth * kPanelWidth};
+  [[gnu::always_inline]] static Panels packed(const float* data, size_t depth, const float* end = nullptr) {
+    return {data, kPanelWidth, depth * kPanelWidth, end};
   }
   [[gnu::always_inline]] static Panels rowMajor(const float* data, size_t rowStride) {
     return {data, rowStride, kPanelWidth};
   }
   /// What is left from `depth` and from `column`, a multiple of kPanelWidth, on.
   [[nodiscard, gnu::always_inline]] Panels from(size_t depth, size_t column) const {
-    return {data + (depth * depthStride) + (column / kPanelWidth * panelStride), depthStride, panelStride};
+    return {data + (depth * depthStride) + (column / kPanelWidth * panelStride), depthStride, panelStride, end};
   }
 };
 

@@ -1,6 +1,7 @@
 #include "runtime/steps/conv_operands.h"
 
 #include "kernels/convolution/direct.h"
+#include "runtime/steps/product_tiling.h"
 
 namespace webnn {
 namespace {
@@ -43,7 +44,9 @@ ConvOperands::ConvOperands(const Planner& planner, Finishing::InKernel inKernel)
 
 kernels::Panels ConvOperands::panels(const Frame& frame, size_t group, size_t column) const {
   const size_t groupSize = roundUp(geometry.groupWidth(), kernels::kPanelWidth) * depth();
-  return kernels::Panels::packed(frame.at<float>(filter) + (group * groupSize), depth()).from(0, column);
+  const size_t size = groupSize * geometry.groups;
+  const float* weights = frame.at<float>(filter);
+  return kernels::Panels::packed(weights + (group * groupSize), depth(), size > kFloatsInCache ? weights + size : nullptr).from(0, column);
 }
 
 kernels::Matrix ConvOperands::block(const Frame& frame, Range pixels, Range channels) const {

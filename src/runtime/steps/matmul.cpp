@@ -38,6 +38,9 @@ void plan(const op::MatMul& product, Planner& planner) {
   const kernels::Panels layout =
       product.packed ? kernels::Panels::packed(nullptr, depth) : kernels::Panels::rowMajor(nullptr, b.strides[rowAxis]);
 
+  const size_t rightFloats = b.count();
+  const bool ahead = product.packed && rightFloats > kFloatsInCache;
+
   const Finishing finishing(planner);
   const ProductTiling tiling(planner, {aBatches.count(), rows, result.shape.back(), depth}, finishing.nanosecondsPerElement());
   planner.add(tiling.step("matmul", [=, left = a.ref, right = b.ref, target = result.ref](const Frame& frame, size_t index) {
@@ -47,6 +50,7 @@ void plan(const op::MatMul& product, Planner& planner) {
       const size_t row = (batch * rows) + tile.rows.begin;
       kernels::Panels panels = layout;
       panels.data = frame.at<float>(right) + bBatches.offsetOf(batch);
+      if (ahead) panels.end = frame.at<float>(right) + rightFloats;
       const kernels::Matrix block{
           frame.at<float>(target) + resultBatches.offsetOf(batch) + (tile.rows.begin * resultStride) + column, resultStride,
           tile.rows.size(), tile.columns.size()};
