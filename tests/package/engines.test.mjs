@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import { createInterface } from 'node:readline';
+import http from 'node:http';
 import { test } from 'node:test';
 import { readCases } from '../../build/replay.js';
 import { root } from '../../scripts/lib/project.mjs';
@@ -18,34 +18,32 @@ const { dist, pathOf } = await createProject();
 const caseSite = Object.fromEntries(caseFiles.map((file, index) => [`/cases/${index}.json`, fs.readFileSync(file)]));
 const cases = Object.entries(caseSite).flatMap(([url, bytes]) => readCases(url, bytes)).length;
 
-/** These browsers are not driven: the page prints its report to the console, and they pass that to standard output. */
-const script = (simd) => `
+/** These browsers are not driven: the page reports by going to another server, which no policy forbids. */
+const script = (simd, reportUrl) => `
   import { compute } from '/compute.js';
   import { replayFiles } from '/tests/browser/replay-files.mjs';
   const run = async () => [await compute({ simd: '${simd}' }), await replayFiles(${JSON.stringify({ urls: Object.keys(caseSite), simd })})];
-  console.log('REPORT ' + encodeURIComponent(JSON.stringify(await run().catch(String))));`;
-
-/** With no name lookups, Firefox reaches only the test's server. */
-const FIREFOX_PREFERENCES = { 'devtools.console.stdout.content': true, 'network.dns.disabled': true };
+  location = '${reportUrl}' + encodeURIComponent(JSON.stringify(await run().catch(String)));`;
 
 function firefoxCommand(url) {
   const profile = fs.mkdtempSync(pathOf('firefox'));
-  const lines = Object.entries(FIREFOX_PREFERENCES).map(([name, value]) => `user_pref("${name}", ${value});\n`);
-  fs.writeFileSync(`${profile}/user.js`, lines.join(''));
+  // With no name lookups, Firefox reaches only the test's servers.
+  fs.writeFileSync(`${profile}/user.js`, 'user_pref("network.dns.disabled", true);');
   return [BROWSERS.Firefox, ['--headless', '--no-remote', '--profile', profile, url]];
 }
 
-const webkitCommand = (url) => [process.env.WEBKIT, ['--enable-write-console-messages-to-stdout=true', url]];
+const webkitCommand = (url) => [process.env.WEBKIT, [url]];
 
-async function reportFrom([command, args], signal) {
-  const browser = spawn(command, args, { stdio: ['ignore', 'pipe', 'ignore'], signal });
+async function reportFrom(t, commandFor, siteFor) {
+  const listener = http.createServer({ maxHeaderSize: 1 << 22 });
+  t.after(() => listener.close().closeAllConnections());
+  await once(listener.listen(0, '127.0.0.1'), 'listening');
+  const origin = await host(t, siteFor(`http://127.0.0.1:${listener.address().port}/`));
+  const browser = spawn(...commandFor(origin), { stdio: 'ignore' });
   const exited = once(browser, 'exit');
   try {
-    for await (const line of createInterface(browser.stdout)) {
-      const [, report] = /REPORT ([^\s"]+)/.exec(line) ?? [];
-      if (report) return JSON.parse(decodeURIComponent(report));
-    }
-    throw new Error(`${command} ended with no report`);
+    const [{ url }] = await once(listener, 'request', { signal: t.signal });
+    return JSON.parse(decodeURIComponent(url.slice(1)));
   } finally {
     browser.kill();
     await exited;
@@ -64,14 +62,16 @@ const PAGES = [
 for (const [engine, commandFor, options] of ENGINES) {
   for (const [page, headers, simd, threads] of PAGES) {
     test(`${cases} cases pass in ${engine}, on ${page}`, { ...options, timeout: 240_000 }, async (t) => {
-      const files = {
-        ...caseSite,
-        '/index.html': fs.readFileSync(pathOf('index.html')),
-        '/main.js': script(simd),
-        '/compute.js': withUrls('/dist'),
-      };
-      const site = { files, folders: { '/dist/': dist, '/': root }, headers: { ...headers, ...STRICT_POLICY } };
-      const report = await reportFrom(commandFor(await host(t, site)), t.signal);
+      const report = await reportFrom(t, commandFor, (reportUrl) => ({
+        files: {
+          ...caseSite,
+          '/index.html': fs.readFileSync(pathOf('index.html')),
+          '/main.js': script(simd, reportUrl),
+          '/compute.js': withUrls('/dist'),
+        },
+        folders: { '/dist/': dist, '/': root },
+        headers: { ...headers, ...STRICT_POLICY },
+      }));
       t.diagnostic(`the ${report[1].simd} build`);
       assert.deepEqual(report, [computed(threads), { simd: report[1].simd, cases, faults: [] }]);
     });
