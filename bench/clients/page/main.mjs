@@ -1,0 +1,29 @@
+// What the benchmark calls in a page. A page runs one model on one back end.
+import * as workloads from './workloads.mjs';
+
+let census;
+let workload;
+
+export async function open({ workload: name, simd, dump, ...setup }) {
+  if (setup.backend === 'webnn') {
+    await import('webnn-wasm/polyfill');
+    (await import('webnn-wasm')).configure({ threads: setup.threads, simd });
+    census = new (await import('./census.mjs')).Census({ dump });
+  }
+  workload = await workloads[name](setup);
+  return { isWhole: workload.isWhole };
+}
+
+/** Each output as float32 in base64, which leaves the page far quicker than a list of numbers. */
+export async function outputs() {
+  const arrays = await (workload.outputs ?? workload.run)();
+  return arrays.map((array) => new Uint8Array(Float32Array.from(array).buffer).toBase64());
+}
+
+export async function repeat(count) {
+  for (let i = 0; i < count; i++) await workload.run();
+}
+
+export const graphs = () => census.graphsOf(workload.run);
+
+export const steps = (runs) => census.stepsOf(workload.run, runs);
