@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as delay } from 'node:timers/promises';
 import { MLGraphBuilder, ml } from 'webnn-wasm';
-import { runtimeInfo } from 'webnn-wasm/diagnostics';
+import { buildWith, runtimeInfo } from 'webnn-wasm/diagnostics';
 import { loadOps } from 'webnn-wasm/ops';
 
 const MIB = 1 << 20;
@@ -85,7 +85,13 @@ const scenarios = {
 
   async high() {
     const [context, ops] = [await ml.createContext(), await loadOps()];
-    const ballast = [await tensorOf(context, 300 * MIB), await tensorOf(context, 220 * MIB)];
+    // A graph's arena takes up addresses, but no pages are touched until it runs.
+    const ballast = [];
+    while ((await runtimeInfo()).heapBytes < 2 ** 31) {
+      const builder = new MLGraphBuilder(context);
+      const wide = builder.expand(builder.input('x', floats(1)), [150 * MIB]);
+      ballast.push(await buildWith(builder, { y: builder.reduceSum(wide) }, { disable: 'all' }));
+    }
     while (ops.alloc(64).byteOffset < 2 ** 31);
     const x = ops.alloc(MIB).fill(3);
     assert.ok(x.byteOffset > 2 ** 31);
@@ -93,11 +99,10 @@ const scenarios = {
     assert.ok(ops.mul(x, new Float32Array(MIB).fill(2)).every((value) => value === -6));
     assert.deepEqual(ops.reduceMax(x), Float32Array.of(-3));
     assert.deepEqual(ops.abs(x.subarray(0, 2)), Float32Array.of(3, 3));
-    await runtimeInfo();
     const matrix = { data: x.subarray(0, 256 * 256), shape: [256, 256] };
     assert.ok(ops.matmul(matrix, matrix).data.every((value) => value === 9 * 256));
     await cycle(context);
-    for (const tensor of ballast) tensor.destroy();
+    for (const graph of ballast) graph.destroy();
   },
 
   /** Gives memory back a little at a time, so that each allocation on the way to a result gets its turn to fail. */
