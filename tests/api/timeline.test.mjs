@@ -173,6 +173,18 @@ test("a getter's exception comes through as it is, and nothing is added", async 
   await builder.build({ y: builder.elu(x) });
 });
 
+test('a context can be destroyed as one of its promises settles', async (t) => {
+  const { context, y, dispatch } = await unary(negate);
+  const prototype = Object.getPrototypeOf(y);
+  // biome-ignore lint/suspicious/noThenProperty: the getter is what is tested
+  Object.defineProperty(prototype, 'then', { configurable: true, get: () => context.destroy() });
+  t.after(() => Reflect.deleteProperty(prototype, 'then'));
+  const created = context.createTensor(floats(1));
+  dispatch();
+  await assert.rejects(context.readTensor(y), invalidState);
+  await created;
+});
+
 test('a getter that re-enters is over before anything is checked', async () => {
   const reentering = (name, effect, value) =>
     Object.defineProperty({}, name, { enumerable: true, get: () => [effect(), value][1] });

@@ -80,7 +80,8 @@ export class Timeline {
         waitForSlice(this.#drain);
         return;
       }
-      if (link.task.advance()) this.#first = link.next;
+      // Settling a promise looks for `then`, so even a task can run a caller's getter, which can destroy the context.
+      if (link.task.advance() && !this.isLost) this.#first = link.next;
     }
     this.#last = undefined;
   };
