@@ -13,7 +13,7 @@ const countOf = (shape) => shape.reduce((count, size) => count * size, 1);
 const same = (actual, expected) => assert.deepEqual(Float32Array.from(actual), Float32Array.from(expected));
 
 /** Sizes for each way that arrays travel: in scratch memory, as one box, and as several with a shorter last one. */
-const LENGTHS = [1, 24, 3000, 8192, 8193, 50_001];
+const LENGTHS = [1, 24, 3000, 16_384, 16_385, 50_001];
 
 /** Arrays in each place that they can lie, at an offset that is odd in words. */
 const PLACES = {
@@ -141,11 +141,11 @@ test('out may overlap an input of another element size', () => {
 test('broadcasts are right when they are streamed in boxes', () => {
   const random = new Random('boxes');
   const shapes = [
-    [3, 9000],
-    [9000, 3],
-    [5, 7, 11, 13, 3],
-    [2, 1, 3, 8200],
-    [17, 2, 500],
+    [3, 19_000],
+    [19_000, 3],
+    [9, 7, 11, 13, 5],
+    [2, 1, 3, 16_400],
+    [37, 2, 500],
     [1, 20_000, 1],
   ];
   for (const shape of shapes.flatMap((each) => [each, each, each])) {

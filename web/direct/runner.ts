@@ -12,7 +12,7 @@ import type { RoutineCache } from './routine-cache.js';
 /** Up to this many bytes in all, copying a call's arrays costs less than finding out where they lie. */
 const SMALL_CALL_BYTES = 2048;
 /** The elements of one box of a streamed call: enough to hide the cost of a call, and few enough to stay in cache. */
-const BOX_ELEMENTS = 8192;
+const BOX_ELEMENTS = 16384;
 /** Room for a box of the widest operator: three inputs and an output, of eight bytes an element. */
 const SCRATCH_BYTES = 4 * 8 * BOX_ELEMENTS;
 const ALIGNMENT = 16;

@@ -65,7 +65,7 @@ export class Attempt {
     this.#limits = limits[operator.name];
     this.#operandOf = operandOf;
     this.#first = first;
-    this.#size = first?.shape.length ? random.pick(first.shape) : random.pick([1, 2, 2, 3, 4, 5, 8, 9, 16, 17, 33]);
+    this.#size = first?.shape.length ? random.pick(first.shape) : random.pick([1, 2, 2, 3, 4, 5, 8, 9, 16, 17, 33, 64]);
   }
 
   arguments() {
