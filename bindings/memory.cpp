@@ -9,6 +9,9 @@
 
 #if __has_feature(address_sanitizer)
 #include <sanitizer/allocator_interface.h>
+
+/// Each stack that the sanitizer records for an allocation is a JavaScript Error, which makes it twenty times slower.
+extern "C" const char* __asan_default_options() { return "malloc_context_size=0"; }
 #endif
 
 namespace webnn::bindings {

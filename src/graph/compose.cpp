@@ -103,4 +103,9 @@ ValueId matMul(Graph& graph, ValueId a, ValueId b) {
                    {graph.dataTypeOf(a), std::move(shape)});
 }
 
+std::pair<op::View, ValueId> asView(const Graph& graph, ValueId id) {
+  if (const auto* view = graph[id].as<op::View>()) return {*view, graph[id].inputs[0]};
+  return {op::View{0, denseStrides(graph.shapeOf(id))}, id};
+}
+
 }  // namespace webnn

@@ -2,6 +2,8 @@
 // Where a node would change nothing, the result is its input.
 #pragma once
 
+#include <utility>
+
 #include "graph/graph.h"
 
 namespace webnn {
@@ -30,5 +32,8 @@ ValueId concat(Graph& graph, Values parts, uint32_t axis);
 
 /// The product of matrices of rank 2 or more, whose leading axes broadcast.
 ValueId matMul(Graph& graph, ValueId a, ValueId b);
+
+/// `id` as a view, which it may be already, and the value that it is a view of.
+std::pair<op::View, ValueId> asView(const Graph& graph, ValueId id);
 
 }  // namespace webnn

@@ -164,6 +164,16 @@ struct View {
 /// (operands…): nothing but the node's program. It stands for element-wise nodes.
 struct Map {};
 
+/// (queries [… T D], keys [… D S], values [… S W]): softmax(queries · keys) · values. Each has as many matrices as the
+/// result, however its leading axes are split. The node's program runs on the scores, before the softmax.
+struct Attention {
+  static constexpr size_t kMaxKeys = 1 << 16;
+  static constexpr size_t kMaxWidth = 1 << 11;
+
+  /// The shape that the program's inputs broadcast to.
+  Shape scores;
+};
+
 /// (x [batch… depth… N]): each matrix cut into panels of `width` columns, as [batch… panels depth width].
 struct Pack {
   uint32_t batchAxes;
@@ -174,7 +184,7 @@ struct Pack {
 
 namespace webnn {
 
-#define WEBNN_OPERATIONS(X) X(Input), X(Constant), X(Elementwise), X(Quantize), X(Dequantize), X(Nibbles), X(Reshape), X(Transpose), X(Slice), X(Concat), X(Pad), X(Triangular), X(Gather), X(GatherElements), X(GatherNd), X(ScatterElements), X(ScatterNd), X(Reduce), X(ArgReduce), X(CumulativeSum), X(Softmax), X(Normalize), X(Pool), X(Resample), X(MatMul), X(Conv), X(ConvTranspose), X(View), X(Map), X(Pack)
+#define WEBNN_OPERATIONS(X) X(Input), X(Constant), X(Elementwise), X(Quantize), X(Dequantize), X(Nibbles), X(Reshape), X(Transpose), X(Slice), X(Concat), X(Pad), X(Triangular), X(Gather), X(GatherElements), X(GatherNd), X(ScatterElements), X(ScatterNd), X(Reduce), X(ArgReduce), X(CumulativeSum), X(Softmax), X(Normalize), X(Pool), X(Resample), X(MatMul), X(Conv), X(ConvTranspose), X(View), X(Map), X(Pack), X(Attention)
 
 #define WEBNN_TYPE(name) op::name
 using Operation = std::variant<WEBNN_OPERATIONS(WEBNN_TYPE)>;

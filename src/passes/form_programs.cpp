@@ -3,49 +3,19 @@
 #include <utility>
 
 #include "graph/matrix_form.h"
+#include "passes/chaining.h"
 #include "passes/passes.h"
 #include "passes/rewriter.h"
 
 namespace webnn {
 namespace {
 
-using Source = Argument::Source;
-
-/// The argument that reads `value`, which becomes an input unless it is one already, at `firstOperand` or later.
-Argument operand(Node& node, ValueId value, size_t firstOperand) {
-  const size_t index = std::find(node.inputs.begin() + static_cast<ptrdiff_t>(firstOperand), node.inputs.end(), value) - node.inputs.begin();
-  if (index == node.inputs.size()) node.inputs.push_back(value);
-  return {Source::Input, static_cast<uint8_t>(index)};
-}
-
 Node asMap(const Node& node, const op::Elementwise& function) {
   Node map(op::Map{}, {}, node.type);
   Instruction instruction{function.function, node.type.dataType, {}, function.alpha, function.beta};
-  for (size_t i = 0; i < node.inputs.size(); ++i) instruction.arguments[i] = operand(map, node.inputs[i], 0);
+  for (size_t i = 0; i < node.inputs.size(); ++i) instruction.arguments[i] = operandFor(map, node.inputs[i], 0);
   map.program.push_back(instruction);
   return map;
-}
-
-/// `producer`, followed by the program of `map`, which reads it as `link`.
-Node chained(const Node& producer, const Node& map, ValueId link) {
-  Node fused = producer;
-  fused.type.dataType = map.type.dataType;
-  // The operation's own inputs may be packed or strided later, so a program never shares them.
-  const size_t firstOperand = producer.is<op::Map>() ? 0 : producer.inputs.size();
-  const auto length = static_cast<uint8_t>(producer.program.size());
-  const Argument linked = length == 0 ? Argument{} : Argument{Source::Instruction, static_cast<uint8_t>(length - 1)};
-  for (Instruction instruction : map.program) {
-    for (Argument& argument : std::span(instruction.arguments).first(arityOf(instruction.function))) {
-      if (argument.source == Source::Instruction) {
-        argument.index += length;
-      } else {
-        const ValueId value = map.inputs[argument.index];
-        argument = value == link ? linked : operand(fused, value, firstOperand);
-      }
-    }
-    fused.program.push_back(instruction);
-  }
-  return fused;
 }
 
 bool takesAsEpilogue(const Graph& graph, const Node& producer, const Node& map) {
@@ -68,7 +38,7 @@ class Fusion {
         const Node& producer = graph[link];
         if (!isPrivate(link) || !(asEpilogue ? takesAsEpilogue(graph, producer, map) : producer.is<op::Map>())) continue;
         Node fused = chained(producer, map, link);
-        if (fused.program.size() > kMaxInstructions || fused.inputs.size() > kMaxProgramInputs) continue;
+        if (!fitsProgramLimits(fused)) continue;
         reads_.insert(reads_.end(), producer.inputs.begin(), producer.inputs.end());
         return fused;
       }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "graph/compose.h"
+#include "passes/matching.h"
 #include "passes/passes.h"
 #include "passes/rewriter.h"
 
@@ -55,13 +56,13 @@ std::optional<std::vector<Loops>> alongAxes(Loops loops, const Shape& shape) {
 
 Addressing asStored(const Graph& graph, ValueId id) {
   const TensorType& type = graph.typeOf(id);
-  const ValueId base = graph[id].is<op::Reshape>() ? graph[id].inputs[0] : id;
+  const ValueId base = unshaped(graph, id);
   return {.base = base, .axes = alongAxes({{static_cast<uint32_t>(type.count()), 1}}, type.shape).value_or(std::vector<Loops>{})};
 }
 
 /// `id` in terms of what lies behind it, if it is a view or a reshaped view.
 std::optional<Addressing> throughView(const Graph& graph, ValueId id) {
-  const Node& node = graph[graph[id].is<op::Reshape>() ? graph[id].inputs[0] : id];
+  const Node& node = graph[unshaped(graph, id)];
   const auto* view = node.as<op::View>();
   if (view == nullptr) return std::nullopt;
   Loops loops;

@@ -9,6 +9,9 @@ namespace webnn {
 /// selected and cast.
 void widenFloat16(Graph& graph);
 
+/// Finds GELU, SiLU, layer norm and RMS norm where they are spelled out in simpler nodes.
+void recognizePatterns(Graph& graph);
+
 /// Spells Quantize and Dequantize out in element-wise nodes.
 void expandQuantization(Graph& graph);
 
@@ -22,5 +25,8 @@ void formViews(Graph& graph, bool merge);
 
 /// Turns each Elementwise node into a Map. With `fuse`, chains of them become one Map, or their producer's epilogue.
 void formPrograms(Graph& graph, bool fuse);
+
+/// Makes one node of a product, whatever element-wise work follows, a softmax, and a product with that.
+void fuseAttention(Graph& graph);
 
 }  // namespace webnn

@@ -23,6 +23,7 @@ Schedule compile(Graph graph, const CompileOptions& options) {
   reached("as built");
 
   widenFloat16(graph);
+  if (options.allows(Patterns)) recognizePatterns(graph);
   expandQuantization(graph);
   reached("lowered");
 
@@ -31,6 +32,7 @@ Schedule compile(Graph graph, const CompileOptions& options) {
   reached("laid out");
 
   formPrograms(graph, options.allows(Fusion));
+  if (options.allows(Attention)) fuseAttention(graph);
   selectAlgorithms(graph, options);
   reached("fused and packed");
 

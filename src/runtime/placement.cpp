@@ -32,13 +32,14 @@ Spacing spacingOf(const Shape& shape, const Strides& strides) {
 Spacing spacingRead(const Node& node, size_t input) {
   if (node.is<op::Pack, op::Concat>()) return Spacing::Any;
   if (node.is<op::Map>()) return Spacing::Broadcast;
+  if (node.is<op::Attention>() && input < 3) return input == 1 ? Spacing::Any : Spacing::Rows;
   if (node.is<op::MatMul>() && input < 2) return Spacing::Rows;
   if (node.is<op::Conv, op::ConvTranspose>() && input == 0) return Spacing::Rows;
   return Spacing::Dense;
 }
 
 Spacing spacingWritten(const Node& node) {
-  if (node.is<op::Map, op::MatMul, op::View, op::Concat>()) return Spacing::Rows;
+  if (node.is<op::Map, op::MatMul, op::Attention, op::View, op::Concat>()) return Spacing::Rows;
   return node.is<op::Conv, op::ConvTranspose>() ? Spacing::Matrix : Spacing::Dense;
 }
 

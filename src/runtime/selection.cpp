@@ -6,6 +6,7 @@
 #include "base/arithmetic.h"
 #include "graph/compose.h"
 #include "kernels/gemm/gemm.h"
+#include "passes/matching.h"
 #include "passes/rewriter.h"
 #include "runtime/steps/conv_costs.h"
 
@@ -14,9 +15,6 @@ namespace {
 
 using kernels::kPanelWidth;
 using Algorithm = op::Conv::Algorithm;
-
-/// With fewer rows than this, a matrix that changes at each run is read where it lies.
-constexpr size_t kRowsWorthPacking = 4 * kernels::kBlockRows;
 
 constexpr size_t kShallowChannels = 16;
 /// Narrow rows make short products, and small tensors stay in cache by themselves.
@@ -40,12 +38,6 @@ bool winogradPays(const op::Conv& conv, size_t depth, const Shape& output) {
   return isPlain3(conv.window.y) && isPlain3(conv.window.x) && depth >= kLeastChannels &&
          multiplyAdds * conv.groups >= kLeastMultiplyAdds &&
          winogradNanoseconds(atOnce, depth, columns) * patches / atOnce < 0.8 * kNanosecondsPerMultiplyAdd * multiplyAdds;
-}
-
-/// `id` as a view, which it may be already.
-std::pair<op::View, ValueId> asView(const Graph& graph, ValueId id) {
-  if (const auto* view = graph[id].as<op::View>()) return {*view, graph[id].inputs[0]};
-  return {op::View{0, denseStrides(graph.shapeOf(id))}, id};
 }
 
 class Selection {
@@ -159,7 +151,7 @@ class Selection {
     type.shape.push_back(width);
 
     const auto [view, source] = asView(graph_, matrices);
-    const ValueId root = graph_[source].is<op::Reshape>() ? graph_[source].inputs[0] : source;
+    const ValueId root = unshaped(graph_, source);
     packsOf_.resize(graph_.size());
     for (const ValueId earlier : packsOf_[root]) {
       const ValueId other = graph_[earlier].inputs[0];

@@ -14,6 +14,8 @@ class Batches {
   Batches(const Shape& shape, const Tensor& tensor, size_t batchAxes);
 
   [[nodiscard]] size_t count() const { return count_; }
+  /// How many batches in a row have the same matrix.
+  [[nodiscard]] size_t repeats() const { return !axes_.empty() && axes_[0].stride == 0 ? axes_[0].size : 1; }
   /// In elements.
   [[nodiscard]] ptrdiff_t offsetOf(size_t batch) const;
 

@@ -2,12 +2,16 @@
 
 #include <cstddef>
 
+#include "kernels/gemm/gemm.h"
 #include "runtime/planner.h"
 
 namespace webnn {
 
 /// A multiply-add in a well-fed microkernel.
 inline constexpr double kNanosecondsPerMultiplyAdd = 0.033;
+
+/// With fewer rows than this, a matrix that changes at each run is read where it lies.
+inline constexpr size_t kRowsWorthPacking = 4 * kernels::kBlockRows;
 
 /// Weights of up to this size come from the cache, or cost too little to be fetched early.
 inline constexpr size_t kFloatsInCache = 32 << 10;

@@ -31,6 +31,7 @@ void plan(const op::Resample& resample, Planner& planner);
 
 // These run the node's program as an epilogue, and take the strides that runtime/placement.cpp allows them.
 void plan(const op::Pack& pack, Planner& planner);
+void plan(const op::Attention& attention, Planner& planner);
 void plan(const op::MatMul& product, Planner& planner);
 void plan(const op::Conv& conv, Planner& planner);
 void plan(const op::ConvTranspose& conv, Planner& planner);
