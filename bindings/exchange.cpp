@@ -35,7 +35,7 @@ Address serve(Address text, const std::function<Result<Json>(const Json& request
     reply = result ? result->dump() : Json{{"error", result.error().message}}.dump();
     reserve.reset();
     return addressOf(reply.c_str());
-  } catch (const std::bad_alloc&) {
+  } catch (...) {
     reserve.reset();
     return 0;
   }

@@ -1,5 +1,8 @@
 // How requests and replies cross from and to JavaScript: as NUL-terminated JSON in wasm memory, passed by address.
 // Embind's own strings are not used, since it does not check their allocation.
+//
+// The one exception is std::bad_alloc. It is caught with `catch (...)`, since with shared memory but no pthreads
+// Emscripten 4 never matches a typed handler.
 #pragma once
 
 #include <cstdint>

@@ -20,7 +20,7 @@ namespace {
 Address allocate(uint32_t bytes) {
   try {
     return addressOf(Buffer(bytes).leak());
-  } catch (const std::bad_alloc&) {
+  } catch (...) {
     return 0;
   }
 }

@@ -54,7 +54,7 @@ Address optimisations() {
 uint32_t prepare(Address plan) {
   try {
     return pointerAt<Plan>(plan)->prepare() ? Done : Again;
-  } catch (const std::bad_alloc&) {
+  } catch (...) {
     return OutOfMemory;
   }
 }
@@ -85,7 +85,7 @@ Address describePlan(Address address) {
 Address createWorker() {
   try {
     return addressOf(parallel::allocateWorker());
-  } catch (const std::bad_alloc&) {
+  } catch (...) {
     return 0;
   }
 }

@@ -140,8 +140,9 @@ struct Conv {
   Window window;
   uint32_t groups;
 
-  /// The runtime picks the algorithm, and puts the filter through Pack as that needs.
-  enum class Algorithm : uint8_t { Gemm, Depthwise, Winograd };
+  /// The runtime picks the algorithm, and puts the filter through Pack as that needs. But an Integer convolution comes
+  /// from a pass, and takes (Pairs, QuantizedWeights…), with runs of two codes and one block.
+  enum class Algorithm : uint8_t { Gemm, Depthwise, Winograd, Integer };
   Algorithm algorithm = Algorithm::Gemm;
   /// The result is never stored whole: the one convolution that reads it computes it, a band of rows at a time.
   bool streamed = false;
@@ -174,6 +175,26 @@ struct Attention {
   Shape scores;
 };
 
+/// How a quantised matrix [K N] is given to a product, as three inputs: unsigned codes [N/8 K/run 8 run], then uint8 zero
+/// points and float32 scales, both [N/8 blocks 8]. K and N are padded.
+struct QuantizedWeights {
+  static constexpr uint32_t kPanelWidth = 8;
+  /// What K is padded to where it is all one block.
+  static constexpr uint32_t kDepthMultiple = 32;
+  static constexpr uint32_t kMaxDepth = 1 << 17;
+  /// No sum of this many products of 9-bit integers overflows.
+  static constexpr uint32_t kMaxIntegerDepth = 1 << 15;
+};
+
+/// (a [… K], QuantizedWeights…): a run of codes fills 32 bits, and a block is whole runs.
+struct BlockMatMul {
+  uint32_t bits;
+  uint32_t blockSize;
+};
+
+/// (codes, zeroPoint): 8-bit codes less their one zero point, as int16, two to each element of an int32 result.
+struct Pairs {};
+
 /// (x [batch… depth… N]): each matrix cut into panels of `width` columns, as [batch… panels depth width].
 struct Pack {
   uint32_t batchAxes;
@@ -184,7 +205,7 @@ struct Pack {
 
 namespace webnn {
 
-#define WEBNN_OPERATIONS(X) X(Input), X(Constant), X(Elementwise), X(Quantize), X(Dequantize), X(Nibbles), X(Reshape), X(Transpose), X(Slice), X(Concat), X(Pad), X(Triangular), X(Gather), X(GatherElements), X(GatherNd), X(ScatterElements), X(ScatterNd), X(Reduce), X(ArgReduce), X(CumulativeSum), X(Softmax), X(Normalize), X(Pool), X(Resample), X(MatMul), X(Conv), X(ConvTranspose), X(View), X(Map), X(Pack), X(Attention)
+#define WEBNN_OPERATIONS(X) X(Input), X(Constant), X(Elementwise), X(Quantize), X(Dequantize), X(Nibbles), X(Reshape), X(Transpose), X(Slice), X(Concat), X(Pad), X(Triangular), X(Gather), X(GatherElements), X(GatherNd), X(ScatterElements), X(ScatterNd), X(Reduce), X(ArgReduce), X(CumulativeSum), X(Softmax), X(Normalize), X(Pool), X(Resample), X(MatMul), X(Conv), X(ConvTranspose), X(View), X(Map), X(Pack), X(Attention), X(BlockMatMul), X(Pairs)
 
 #define WEBNN_TYPE(name) op::name
 using Operation = std::variant<WEBNN_OPERATIONS(WEBNN_TYPE)>;

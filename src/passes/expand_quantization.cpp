@@ -2,6 +2,7 @@
 
 #include "graph/compose.h"
 #include "passes/passes.h"
+#include "passes/quantized_value.h"
 #include "passes/rewriter.h"
 
 namespace webnn {
@@ -15,13 +16,6 @@ struct Blockwise {
   ValueId scale;
   ValueId zeroPoint;
 };
-
-DataType byteTypeFor(DataType nibbleType) { return nibbleType == Int4 ? Int8 : Uint8; }
-
-ValueId unpacked(Graph& graph, ValueId x) {
-  const TensorType& type = graph.typeOf(x);
-  return bitsOf(type.dataType) == 4 ? graph.add(op::Nibbles{}, {x}, {byteTypeFor(type.dataType), type.shape}) : x;
-}
 
 Blockwise splitIntoBlocks(Graph& graph, const Node& node) {
   const Shape& blocks = graph.shapeOf(node.inputs[1]);
@@ -68,7 +62,7 @@ ValueId quantize(Graph& graph, const Blockwise& operands, DataType target) {
   }
   // A cast from float32 saturates by itself.
   if (bitsOf(target) != 4) return cast(graph, level, target);
-  const ValueId bytes = cast(graph, clamp(level, lowest, highest), byteTypeFor(target));
+  const ValueId bytes = cast(graph, clamp(level, lowest, highest), isUnsigned(target) ? Uint8 : Int8);
   return graph.add(op::Nibbles{}, {bytes}, {target, graph.shapeOf(bytes)});
 }
 

@@ -20,7 +20,7 @@ Node asMap(const Node& node, const op::Elementwise& function) {
 
 bool takesAsEpilogue(const Graph& graph, const Node& producer, const Node& map) {
   const auto linesUp = [&](ValueId input) { return variationOf(graph.shapeOf(input), producer).has_value(); };
-  return producer.is<op::MatMul, op::Conv, op::ConvTranspose, op::Normalize>() &&
+  return producer.is<op::MatMul, op::BlockMatMul, op::Conv, op::ConvTranspose, op::Normalize>() &&
          map.type.dataType == DataType::Float32 && std::ranges::all_of(map.inputs, linesUp);
 }
 

@@ -12,6 +12,9 @@ void widenFloat16(Graph& graph);
 /// Finds GELU, SiLU, layer norm and RMS norm where they are spelled out in simpler nodes.
 void recognizePatterns(Graph& graph);
 
+/// Lets products, convolutions and gathers read quantised constants as they are, in place of their float32 form.
+void keepQuantized(Graph& graph);
+
 /// Spells Quantize and Dequantize out in element-wise nodes.
 void expandQuantization(Graph& graph);
 

@@ -24,6 +24,7 @@ Schedule compile(Graph graph, const CompileOptions& options) {
 
   widenFloat16(graph);
   if (options.allows(Patterns)) recognizePatterns(graph);
+  if (options.allows(Quantized)) keepQuantized(graph);
   expandQuantization(graph);
   reached("lowered");
 

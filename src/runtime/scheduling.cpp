@@ -27,6 +27,14 @@ void plan(const op::Concat& concat, Planner& planner) {
   }
 }
 
+/// A 4-bit tensor as uint8, so that it can be moved: either `flat`, or with its last axis, which is even, halved.
+Tensor inWholeBytes(Tensor tensor, bool flat) {
+  if (bitsOf(tensor.dataType) != 4) return tensor;
+  if (flat) tensor.shape = {static_cast<uint32_t>(tensor.count())};
+  tensor.shape.back() = divideUp(tensor.shape.back(), 2);
+  return {{DataType::Uint8, tensor.shape}, tensor.ref, denseStrides(tensor.shape)};
+}
+
 bool isStreamed(const Node& node) {
   const auto* conv = node.as<op::Conv>();
   return conv != nullptr && conv->streamed;
@@ -70,10 +78,13 @@ class Scheduler {
   // NOLINTNEXTLINE(misc-no-recursion): at most two nodes are streamed in a row.
   [[nodiscard]] Planner plannerFor(ValueId id) const {
     const Node& node = graph_[id];
+    const auto tensorOf = [&](ValueId value) {
+      return node.is<op::Gather>() ? inWholeBytes(placement_.tensors[value], false) : placement_.tensors[value];
+    };
     std::vector<Tensor> inputs;
     inputs.reserve(node.inputs.size());
-    for (const ValueId input : node.inputs) inputs.push_back(placement_.tensors[input]);
-    Planner planner(node, std::move(inputs), placement_.tensors[id], threads_, schedule_.slots.size());
+    for (const ValueId input : node.inputs) inputs.push_back(tensorOf(input));
+    Planner planner(node, std::move(inputs), tensorOf(id), threads_, schedule_.slots.size());
     if (isStreamed(graph_[node.inputs[0]])) planner.streamFrom(plannerFor(node.inputs[0]));
     return planner;
   }
@@ -98,9 +109,8 @@ class Scheduler {
   void copyOut(size_t index) {
     const ValueId id = graph_.outputs[index];
     const Ref ref{.slot = static_cast<uint32_t>(placement_.inputs.size() + index)};
-    Tensor source = placement_.tensors[id];
+    const Tensor source = inWholeBytes(placement_.tensors[id], true);
     if (source.ref == ref) return;
-    if (bitsOf(source.dataType) == 4) source = {{DataType::Uint8, {static_cast<uint32_t>(source.byteLength())}}, source.ref, {1}};
     const Node copy(op::Reshape{}, {id}, source);
     Planner planner(copy, {source}, {source, ref, denseStrides(source.shape)}, threads_, schedule_.slots.size());
     planCopy(source, planner.output(), planner);

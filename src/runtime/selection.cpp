@@ -50,6 +50,7 @@ class Selection {
     if (auto* product = std::get_if<op::MatMul>(&node.operation)) {
       selectProduct(*product, node);
     } else if (auto* conv = std::get_if<op::Conv>(&node.operation)) {
+      if (conv->algorithm == Algorithm::Integer) return id;
       selectConv(*conv, node);
       if (options_.allows(Optimization::Bands)) streamInput(rewriter, *conv, node);
     } else {

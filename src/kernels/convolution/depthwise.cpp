@@ -16,10 +16,6 @@ using simd::unroll;
 constexpr size_t kSlidingPixels = 7;
 constexpr size_t kGeneralPixels = 4;
 
-WEBNN_INLINE F32 biasAt(const Finish& finish, size_t channel) {
-  return finish.bias != nullptr ? simd::load(finish.bias + channel) : F32{};
-}
-
 WEBNN_INLINE F32 clamped(F32 sum, const Finish& finish) {
   return simd::atMost(simd::atLeast(sum, simd::splat(finish.lowest)), simd::splat(finish.highest));
 }
@@ -33,7 +29,7 @@ template <size_t kTaps, size_t kStride>
   const size_t start = x * kStride * pixelStride;
   for (size_t channel = 0; channel != channels; channel += 4) {
     std::array<F32, kSlidingPixels> sums;
-    const F32 bias = biasAt(finish, channel);
+    const F32 bias = finish.biasAt(channel);
     unroll<kSlidingPixels>([&](auto pixel) { sums[pixel] = bias; });
 
     const float* tap = row.weights + channel;
@@ -71,7 +67,7 @@ template <size_t kTaps, size_t kStride>
   const size_t step = row.window.dilation * row.pixelStride;
   for (size_t channel = channels.begin; channel < channels.end; channel += 4) {
     std::array<F32, kGeneralPixels> sums;
-    const F32 bias = biasAt(finish, channel);
+    const F32 bias = finish.biasAt(channel);
     unroll<kGeneralPixels>([&](auto pixel) { sums[pixel] = bias; });
     const float* tap = row.weights + channel;
     for (size_t y = 0; y != row.rowCount; ++y) {

@@ -44,9 +44,15 @@ WEBNN_INLINE ptrdiff_t opaque(ptrdiff_t value) {
   return value;
 }
 
+template <bool kInteger>
+WEBNN_INLINE F32 accumulate(F32 a, F32 b, F32 sum) {
+  if constexpr (kInteger) return wasm_i32x4_add(wasm_i32x4_dot_i16x8(a, b), sum);
+  return simd::multiplyAdd(a, b, sum);
+}
+
 /// Multiplies kRows rows by `count` groups of kPanels whole panels.
 /// It is short and never inlined, since V8 swaps in optimised code only between calls.
-template <size_t kRows, size_t kPanels, size_t kPace = 0>
+template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
 [[gnu::noinline]] void multiplyPanels(const Product& product, size_t count) {
   constexpr size_t kVectors = 2 * kPanels;
   const size_t depthStride = kPace != 0 ? kPanelWidth : product.b.depthStride;
@@ -56,8 +62,8 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0>
     const size_t column = group * kPanels * kPanelWidth;
     std::array<std::array<F32, kVectors>, kRows> sums;
     unroll<kVectors>([&](auto v) {
-      const F32 bias = product.finish.bias != nullptr ? simd::load(product.finish.bias + column + (4 * v)) : F32{};
-      unroll<kRows>([&](auto r) { sums[r][v] = bias; });
+      const F32 start = kInteger ? F32{} : product.finish.biasAt(column + (4 * v));
+      unroll<kRows>([&](auto r) { sums[r][v] = start; });
     });
 
     const float* b = product.b.data + (group * kPanels * panelStride);
@@ -79,13 +85,20 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0>
         unroll<kVectors>([&](auto v) { weights[v] = simd::load(b + (v / 2 * panelStride) + (v % 2 * 4)); });
         unroll<kRows>([&](auto r) {
           const F32 a = simd::splat(rows[r][k]);
-          unroll<kVectors>([&](auto v) { sums[r][v] = simd::multiplyAdd(a, weights[v], sums[r][v]); });
+          unroll<kVectors>([&](auto v) { sums[r][v] = accumulate<kInteger>(a, weights[v], sums[r][v]); });
         });
         b += depthStride;
       } while (++k != 0);
       starts += product.a.stride;
     } while (--pieces != 0);
 
+    if constexpr (kInteger) {
+      unroll<kVectors>([&](auto v) {
+        const F32 scale = simd::load(product.finish.scales + column + (4 * v));
+        const F32 bias = product.finish.biasAt(column + (4 * v));
+        unroll<kRows>([&](auto r) { sums[r][v] = simd::multiplyAdd(wasm_f32x4_convert_i32x4(sums[r][v]), scale, bias); });
+      });
+    }
     if (const Rows addend = product.finish.addend; addend.data != nullptr) {
       unroll<kRows>([&](auto r) {
         unroll<kVectors>([&](auto v) { sums[r][v] += simd::load(addend.data + (r * addend.stride) + column + (4 * v)); });
@@ -108,10 +121,19 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0>
 
 using Microkernel = void (*)(const Product&, size_t);
 
-template <size_t kPace>
+/// A dot product takes a register for itself.
+constexpr size_t kIntegerRows = std::min<size_t>(kBlockRows, 5);
+
+template <size_t kCount, size_t kPace, bool kInteger = false>
 constexpr auto kByRows = []<size_t... kIndex>(std::index_sequence<kIndex...>) {
-  return std::array<Microkernel, kBlockRows>{multiplyPanels<kIndex + 1, 1, kIndex >= 3 ? kPace : 0>...};
-}(std::make_index_sequence<kBlockRows>{});
+  return std::array<Microkernel, kCount>{multiplyPanels<kIndex + 1, 1, kIndex >= 3 ? kPace : 0, kInteger>...};
+}(std::make_index_sequence<kCount>{});
+
+WEBNN_INLINE Microkernel microkernelFor(const Product& product, size_t rows) {
+  if (product.finish.scales != nullptr) return kByRows<kIntegerRows, 0, true>[rows - 1];
+  if (product.pace == 0) return kByRows<kBlockRows, 0>[rows - 1];
+  return (product.pace == kSlowPace ? kByRows<kBlockRows, kSlowPace> : kByRows<kBlockRows, kQuickPace>)[rows - 1];
+}
 
 Product fromColumn(Product product, size_t column) {
   product.b = product.b.from(0, column);
@@ -125,26 +147,27 @@ Product fromColumn(Product product, size_t column) {
   std::array<float, kBlockRows * kPanelWidth> buffer;
   float* result = std::exchange(product.result, buffer.data());
   const size_t stride = std::exchange(product.resultStride, kPanelWidth);
-  kByRows<0>[rows - 1](product, 1);
+  product.pace = 0;
+  microkernelFor(product, rows)(product, 1);
   copyRows({buffer.data(), kPanelWidth}, {result, stride, rows, columns});
 }
 
 [[gnu::noinline]] void multiplyRows(const Product& product, size_t rows, size_t columns) {
   // One or two rows need more columns at once, to have enough independent sums.
   size_t done = 0;
-  if (rows == 1) {
+  const bool isFloat = product.finish.scales == nullptr;
+  if (isFloat && rows == 1) {
     done = roundDown(columns, 4 * kPanelWidth);
     multiplyPanels<1, 4>(product, columns / (4 * kPanelWidth));
-  } else if (rows == 2) {
+  } else if (isFloat && rows == 2) {
     done = roundDown(columns, 2 * kPanelWidth);
     multiplyPanels<2, 2>(product, columns / (2 * kPanelWidth));
   }
   const size_t panels = (columns - done) / kPanelWidth;
   if (done == 0) {
-    const auto& kernels = product.pace == 0 ? kByRows<0> : product.pace == kSlowPace ? kByRows<kSlowPace> : kByRows<kQuickPace>;
-    kernels[rows - 1](product, panels);
+    microkernelFor(product, rows)(product, panels);
   } else if (panels != 0) {
-    kByRows<0>[rows - 1](fromColumn(product, done), panels);
+    microkernelFor(product, rows)(fromColumn(product, done), panels);
   }
   if (const size_t rest = columns % kPanelWidth; rest != 0) {
     multiplyPartialPanel(fromColumn(product, columns - rest), rows, rest);
@@ -155,11 +178,11 @@ Product fromColumn(Product product, size_t column) {
 /// `pointTo(row, units)` gives the left-hand rows of a block.
 WEBNN_INLINE void multiply(Panels b, size_t units, size_t unitDepth, const Finish& finish, Matrix result, auto pointTo) {
   // Blocks of nearly one height, so that none is too short to keep the multipliers busy.
-  const size_t blocks = divideUp(result.rows, kBlockRows);
+  const size_t blocks = finish.scales != nullptr ? divideUp(result.rows, kIntegerRows) : divideUp(result.rows, kBlockRows);
   const size_t shortest = result.rows / blocks;
   const size_t taller = result.rows % blocks;
   const size_t depth = units * unitDepth;
-  const size_t partUnits = depth <= kMaxDepth ? units : divideUp(units, divideUp(depth, kMaxDepth));
+  const size_t partUnits = depth <= kMaxDepth || finish.scales != nullptr ? units : divideUp(units, divideUp(depth, kMaxDepth));
   const bool looksAhead = b.end != nullptr && blocks > 1;
   const size_t stripWidth = looksAhead ? std::max(roundDown(kStripFloats / depth, kPanelWidth), kPanelWidth) : result.columns;
 
@@ -201,6 +224,7 @@ WEBNN_INLINE void multiply(Panels b, size_t units, size_t unitDepth, const Finis
 
 Finish Finish::from(size_t row, size_t column) const {
   Finish moved = *this;
+  if (scales != nullptr) moved.scales += column;
   if (bias != nullptr) moved.bias += column;
   if (addend.data != nullptr) moved.addend.data += (row * addend.stride) + column;
   return moved;
@@ -208,6 +232,7 @@ Finish Finish::from(size_t row, size_t column) const {
 
 Finish Finish::partial(const Matrix& result, bool first, bool last) const {
   Finish part = first ? Finish{.bias = bias, .addend = addend} : Finish{.addend = {result.data, result.stride}};
+  part.scales = scales;
   if (last) {
     part.lowest = lowest;
     part.highest = highest;

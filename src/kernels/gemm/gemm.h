@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "kernels/gemm/matrix.h"
+#include "simd/vec.h"
 
 namespace webnn::kernels {
 
@@ -13,11 +14,7 @@ namespace webnn::kernels {
 inline constexpr size_t kPanelWidth = 8;
 
 /// Rows that the microkernel takes at once. V8 has 15 vector registers, and an unfused multiply needs one of them.
-#ifdef __wasm_relaxed_simd__
-inline constexpr size_t kBlockRows = 6;
-#else
-inline constexpr size_t kBlockRows = 4;
-#endif
+inline constexpr size_t kBlockRows = simd::kRelaxed ? 6 : 4;
 
 /// A left-hand matrix whose rows come in pieces of one length: piece `p` of row `r` starts at
 /// `starts[p · stride + r] + offset`. A convolution points them at its input, and so needs no im2col copy.
@@ -50,11 +47,18 @@ struct Panels {
 
 /// What is done to sums while they are in registers: `clamp(bias[column] + sum + addend[row][column])`.
 struct Finish {
+  /// If set, each element of both matrices is not a float but two int16. Their products are summed exactly, and then
+  /// multiplied by the scale of their column.
+  const float* scales = nullptr;
   const float* bias = nullptr;
   /// It may be the result itself.
   Rows addend = {nullptr, 0};
   float lowest = -std::numeric_limits<float>::infinity();
   float highest = std::numeric_limits<float>::infinity();
+
+  [[nodiscard]] WEBNN_INLINE simd::F32 biasAt(size_t column) const {
+    return bias != nullptr ? simd::load(bias + column) : simd::F32{};
+  }
 
   /// For the block that starts at `row` and `column`.
   [[nodiscard]] Finish from(size_t row, size_t column) const;

@@ -56,9 +56,12 @@ kernels::Matrix ConvOperands::block(const Frame& frame, Range pixels, Range chan
 
 void ConvOperands::multiply(const Frame& frame, size_t pixel, size_t channel, const kernels::Matrix& result) const {
   const size_t group = channel / geometry.groupWidth();
+  multiply(frame, group, panels(frame, group, channel % geometry.groupWidth()), finishing.inKernel(frame, pixel, channel), pixel, result);
+}
+
+void ConvOperands::multiply(const Frame& frame, size_t group, kernels::Panels weights, const kernels::Finish& finish,
+                            size_t pixel, const kernels::Matrix& result) const {
   const float* source = frame.at<float>(input) + (group * geometry.groupDepth());
-  const kernels::Panels weights = panels(frame, group, channel % geometry.groupWidth());
-  const kernels::Finish finish = finishing.inKernel(frame, pixel, channel);
   if (isPointwise()) {
     const size_t stride = geometry.input.pixelStride;
     kernels::gemm(kernels::Rows{source + (pixel * stride), stride}, weights, depth(), finish, result);

@@ -22,6 +22,10 @@ struct ConvOperands {
   /// It uses the first kDirectScratchBytes of scratch, and leaves the epilogue to the caller.
   void multiply(const Frame& frame, size_t pixel, size_t channel, const kernels::Matrix& result) const;
 
+  /// The same with weights that the caller has made ready.
+  void multiply(const Frame& frame, size_t group, kernels::Panels weights, const kernels::Finish& finish, size_t pixel,
+                const kernels::Matrix& result) const;
+
   /// Whether the convolution is a plain product with the matrix of the input's pixels.
   [[nodiscard]] bool isPointwise() const;
   /// Multiply-adds for each output value.
@@ -38,5 +42,6 @@ struct ConvOperands {
 /// Takes in the convolutions that are streamed into it, and the one that it is streamed into, if `planner` is that.
 void planDepthwise(Planner& planner);
 void planWinograd(Planner& planner);
+void planIntegerConv(Planner& planner);
 
 }  // namespace webnn

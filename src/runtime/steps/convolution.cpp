@@ -29,6 +29,8 @@ void plan(const op::Conv& conv, Planner& planner) {
     planDepthwise(planner);
   } else if (conv.algorithm == op::Conv::Algorithm::Winograd) {
     planWinograd(planner);
+  } else if (conv.algorithm == op::Conv::Algorithm::Integer) {
+    planIntegerConv(planner);
   } else {
     planAsProduct(planner);
   }

@@ -29,9 +29,12 @@ void plan(const op::ScatterNd& scatter, Planner& planner);
 void plan(const op::Pool& pool, Planner& planner);
 void plan(const op::Resample& resample, Planner& planner);
 
+void plan(const op::Pairs& pairs, Planner& planner);
+
 // These run the node's program as an epilogue, and take the strides that runtime/placement.cpp allows them.
 void plan(const op::Pack& pack, Planner& planner);
 void plan(const op::Attention& attention, Planner& planner);
+void plan(const op::BlockMatMul& product, Planner& planner);
 void plan(const op::MatMul& product, Planner& planner);
 void plan(const op::Conv& conv, Planner& planner);
 void plan(const op::ConvTranspose& conv, Planner& planner);
