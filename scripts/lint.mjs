@@ -31,7 +31,7 @@ async function tsc() {
 
 /** @type {Linter} */
 async function layers(files) {
-  const violations = files.flatMap(layerViolations);
+  const violations = files.flatMap((file) => layerViolations(file, fs.readFileSync(inRoot(file), 'utf8')));
   for (const violation of violations) console.error(violation);
   return violations.length === 0;
 }

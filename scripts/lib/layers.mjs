@@ -1,6 +1,4 @@
 // The rule that C++ includes point one way.
-import fs from 'node:fs';
-import { inRoot } from './project.mjs';
 
 /**
  * For each layer, the others that it may include.
@@ -21,18 +19,16 @@ const MAY_INCLUDE = {
 /**
  * A message for each include in a C++ file that breaks the rule.
  * @param {string} file a path from the project's root
+ * @param {string} source
  */
-export function layerViolations(file) {
+export function layerViolations(file, source) {
   const [layer] = file.replace(/^src\//, '').split('/');
   if (!(layer in MAY_INCLUDE)) return [`${file}: ${layer} is not one of the layers in scripts/lib/layers.mjs`];
   const allowed = [layer, ...MAY_INCLUDE[layer]];
-  return fs
-    .readFileSync(inRoot(file), 'utf8')
-    .split('\n')
-    .flatMap((line, index) => {
-      const included = /^\s*#\s*include\s*(?:"|<(?=nlohmann))([^/"]+)/.exec(line)?.[1];
-      return included && !allowed.includes(included)
-        ? [`${file}:${index + 1}: ${layer} may not include ${included}`]
-        : [];
-    });
+  return source.split('\n').flatMap((line, index) => {
+    const included = /^\s*#\s*include\s*(?:"|<(?=nlohmann))([^/"]+)/.exec(line)?.[1];
+    return included && !allowed.includes(included)
+      ? [`${file}:${index + 1}: ${layer} may not include ${included}`]
+      : [];
+  });
 }
