@@ -34,8 +34,8 @@ WEBNN_INLINE Halves toHalves(F32 first, F32 second) {
   };
   const auto pack = [](I32 a, I32 b) { return as<int16_t>(wasm_i16x8_narrow_i32x4(a, b)); };
   const Halves signs = pack(as<int32_t>(first), as<int32_t>(second)) & kSplat<int16_t{INT16_MIN}>;
-  
-  return pack(magnitude(first), magnitude(second)) | signs ;
+
+  return pack(magnitude(first), magnitude(second)) | signs;
 }
 
 }  // namespace webnn::simd

@@ -139,9 +139,12 @@ constexpr auto kLessOrEqual = []<typename V>(V a, V b) {
     return ~less(b, a);
 };
 constexpr auto kSign = []<typename V>(V x) {
-  if constexpr (std::is_same_v<V, F32>) return toFloats((x < 0) - (x > 0));
-  else if constexpr (sizeof(x[0]) == 8) return (x < 0) | as<int64_t>(-wrapping(x) >> 63);
-  else return min(max(x, kSplat<LaneOf<V>{-1}>), kSplat<LaneOf<V>{1}>);
+  if constexpr (std::is_same_v<V, F32>)
+    return toFloats((x < 0) - (x > 0));
+  else if constexpr (sizeof(x[0]) == 8)
+    return (x < 0) | as<int64_t>(-wrapping(x) >> 63);
+  else
+    return min(max(x, kSplat<LaneOf<V>{-1}>), kSplat<LaneOf<V>{1}>);
 };
 constexpr auto kNegate = [](F32 x) { return as<uint32_t>(x) ^ kSplat<0x8000'0000U>; };
 constexpr auto kPrelu = [](auto x, auto slope) { return select(x < 0, multiply(x, slope), x); };

@@ -1,6 +1,5 @@
 #include "kernels/elementwise/nibbles.h"
 
-
 #include "simd/convert.h"
 
 namespace webnn::kernels {

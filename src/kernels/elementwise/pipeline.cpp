@@ -80,9 +80,12 @@ WEBNN_INLINE Operand runIntoBuffer(const Stage& stage, const Operand* slots, std
 
 void runPipeline(std::span<const Stage> stages, std::span<const Operand> inputs, const Operand& result, size_t rows,
                  size_t columns) {
-  if (stages.size() > 1) return runInPieces(stages, inputs, result, rows, columns);
-  Block block = blockOf(stages[0], inputs.data(), result, rows, columns);
-  runBlock(stages[0].kernel, block);
+  if (stages.size() > 1) {
+    runInPieces(stages, inputs, result, rows, columns);
+  } else {
+    Block block = blockOf(stages[0], inputs.data(), result, rows, columns);
+    runBlock(stages[0].kernel, block);
+  }
 }
 
 }  // namespace webnn::kernels

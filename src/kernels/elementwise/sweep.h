@@ -107,8 +107,7 @@ template <typename Phases, size_t... kIndex>
     std::array late = early;
     auto* target = rowOf<float>(block.result, row);
     for (auto left = static_cast<ptrdiff_t>(block.columns); left > 0;) {
-      std::array<decltype(kFunction.first(early[kIndex].take()...)), kStrip>
-          states;
+      std::array<decltype(kFunction.first(early[kIndex].take()...)), kStrip> states;
       const auto strip = std::span(states).first(std::min(kStrip, divideUp(left, kCount)));
       for (auto& state : strip) state = kFunction.first(early[kIndex].take()...);
       for (const auto& state : strip) {

@@ -19,7 +19,7 @@ namespace {
 using kernels::kPipelineInputs;
 
 /// The most elements in a box that has copied operands, which should stay in the L1 cache.
-constexpr size_t kCopiedElements = 2048;
+constexpr size_t kCopiedElements = 4096;
 constexpr size_t kCopyBytes = (kCopiedElements * sizeof(uint64_t)) + Buffer::kOverread;
 constexpr double kCopyNanosecondsPerElement = 0.25;
 /// A box without copies takes about this long, which hides the time to find it.

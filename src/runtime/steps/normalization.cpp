@@ -90,7 +90,10 @@ void spellOut(const op::Normalize& normalize, Planner& planner) {
 void plan(const op::Softmax& softmax, Planner& planner) {
   const Tensor& x = planner.input(0);
   Lines lines = Lines::along(x.shape, softmax.axis, softmax.axis + 1);
-  if (!takeAsRows(lines)) return spellOut(softmax, planner);
+  if (!takeAsRows(lines)) {
+    spellOut(softmax, planner);
+    return;
+  }
   const auto run = [source = x.ref, target = planner.output().ref](const Frame& frame, const Piece& piece) {
     kernels::softmaxRows(frame.at<float>(source) + piece.offset, frame.at<float>(target) + piece.offset,
                          piece.slab.count, piece.slab.length, piece.slab.length);
@@ -103,7 +106,10 @@ void plan(const op::Normalize& normalize, Planner& planner) {
   Lines lines = Lines::along(x.shape, normalize.beginAxis, normalize.endAxis);
   // An epilogue has the same rows only if no axis follows.
   const bool sharesRows = normalize.endAxis == x.rank() || planner.node().program.empty();
-  if (!sharesRows || !takeAsRows(lines)) return spellOut(normalize, planner);
+  if (!sharesRows || !takeAsRows(lines)) {
+    spellOut(normalize, planner);
+    return;
+  }
   Epilogue epilogue(planner, planner.node().program);
   const double nanoseconds = kNormalizeNanosecondsPerElement + epilogue.nanosecondsPerElement();
   const auto run = [normalize, epilogue = std::move(epilogue), source = x.ref, target = planner.output().ref](

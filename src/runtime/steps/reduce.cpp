@@ -48,17 +48,16 @@ void planReduction(Reduction reduction, const Tensor& x, const Axes& axes, Ref r
   const size_t terms = x.count() / elementCount(goal);
 
   Shape shape = x.shape;
-  for (Ref source = x.ref;; reduction = combinerOf(reduction)) {
+  Ref source = x.ref;
+  for (bool isLast = false; !isLast; reduction = combinerOf(reduction)) {
     const Range run = largestRun(shape, goal);
     const Lines lines = Lines::along(shape, run.begin, run.end);
     for (size_t axis = run.begin; axis < run.end; ++axis) shape[axis] = axis == run.begin ? lines.chunks() : 1;
-    if (shape == goal) {
-      const float divisor = reduction == Reduction::Mean ? static_cast<float>(terms) : 1;
-      return planChunkReduction(reduction, x.dataType, lines, source, result, planner, divisor);
-    }
-    const Ref partial = temporaryTensor(x.dataType, shape, planner).ref;
-    planChunkReduction(reduction, x.dataType, lines, source, partial, planner);
-    source = partial;
+    isLast = shape == goal;
+    const Ref target = isLast ? result : planner.temporary(uint64_t{elementCount(shape)} * bytesOf(x.dataType));
+    const float divisor = isLast && reduction == Reduction::Mean ? static_cast<float>(terms) : 1;
+    planChunkReduction(reduction, x.dataType, lines, source, target, planner, divisor);
+    source = target;
   }
 }
 

@@ -35,7 +35,8 @@ class StageBuilder {
   }
 
  private:
-  /// Has the last stage run the instruction at `index` too, if one kernel does both and nothing else reads between them.
+  /// Has the last stage run the instruction at `index` too, if one kernel does both and nothing else reads between
+  /// them.
   bool joinsLastStage(size_t index) {
     if (index == 0 || std::exchange(hasJoined_, false)) return false;
     const Instruction& outer = program_[index];
