@@ -36,9 +36,11 @@ const START_UPS = {
     const session = await ort.InferenceSession.create('/tanh.onnx');
     await session.run({ x: new ort.Tensor(new Float32Array(24)) });
   },
-  async 'LiteRT.js, with no model'() {
-    const { loadLiteRt } = await import('/node_modules/@litertjs/core/dist/index.js');
+  async 'LiteRT.js'() {
+    const { loadAndCompile, loadLiteRt, Tensor } = await import('/node_modules/@litertjs/core/dist/index.js');
     await loadLiteRt('/node_modules/@litertjs/core/wasm/');
+    const model = await loadAndCompile('/tanh.tflite', { accelerator: 'wasm' });
+    await model.run(new Tensor(new Float32Array(24), [24]));
   },
 };
 

@@ -1,23 +1,20 @@
 // node bench/page.mjs [start-up | held [NETWORK]]: in Chromium, the time from import to a first result beside the peers',
 // and how long heavy graphs hold the main thread. It uses the built package.
-import proto from 'onnx-proto';
+import { setTimeout as delay } from 'node:timers/promises';
 import { root } from '../scripts/lib/project.mjs';
 import { formatTable } from '../scripts/lib/table.mjs';
 import { ISOLATED, launchChromium, serve } from '../tests/support/browser.mjs';
+import { tanhOnnx, tanhTflite } from './tanh-models.mjs';
 
 const START_UP_ROUNDS = 5;
+/** Lets the browser finish opening one page and closing another. */
+const SETTLE_MS = 400;
 const IMPORTS = { '@litertjs/wasm-utils': '/node_modules/@litertjs/wasm-utils/dist/index.js' };
-
-function tanhModel() {
-  const tensor = (name) => ({ name, type: { tensorType: { elemType: 1, shape: { dim: [{ dimValue: 24 }] } } } });
-  const node = { opType: 'Tanh', input: ['x'], output: ['y'] };
-  const graph = { name: 'tanh', node: [node], input: [tensor('x')], output: [tensor('y')] };
-  return proto.onnx.ModelProto.encode({ irVersion: 10, opsetImport: [{ version: 21 }], graph }).finish();
-}
 
 const files = {
   '/index.html': `<!doctype html><script type="importmap">${JSON.stringify({ imports: IMPORTS })}</script>`,
-  '/tanh.onnx': tanhModel(),
+  '/tanh.onnx': tanhOnnx(),
+  '/tanh.tflite': tanhTflite(),
 };
 
 const browser = await launchChromium();
@@ -27,6 +24,7 @@ async function inNewPage(headers, scene, argument) {
   const server = await serve({ files, folders: { '/': root }, headers });
   const page = await browser.newPage();
   await page.goto(server.origin);
+  await delay(SETTLE_MS);
   const call = async ([name, value]) => (await import('/bench/page-scenes.mjs'))[name](value);
   const result = await page.evaluate(call, [scene, argument]);
   await page.close();
@@ -35,7 +33,7 @@ async function inNewPage(headers, scene, argument) {
 }
 
 async function startUp() {
-  const times = { 'webnn-wasm': [], 'ONNX Runtime Web': [], 'LiteRT.js, with no model': [] };
+  const times = { 'webnn-wasm': [], 'ONNX Runtime Web': [], 'LiteRT.js': [] };
   for (let round = 0; round < START_UP_ROUNDS; round++) {
     for (const [engine, list] of Object.entries(times)) list.push(await inNewPage({}, 'startUp', engine));
   }

@@ -1,10 +1,11 @@
 // webnn-wasm/diagnostics: what the engine made of a graph, and where its time goes.
+
 import { loadCore } from './core/loader.js';
 import type { Plan } from './core/plan.js';
 import type { GraphDescription, StepDescription } from './core/reports.js';
 import type { Simd } from './core/settings.js';
 import type { MLContext, MLGraph, MLGraphBuilder, MLNamedOperands, MLNamedTensors } from './generated/webnn.js';
-import { enumeration, mismatch, sequence } from './idl/convert.js';
+import { enumeration, positiveInteger, sequence } from './idl/convert.js';
 import { builders } from './webnn/builder.js';
 import { toTimeline } from './webnn/context.js';
 import { graphs } from './webnn/graph.js';
@@ -81,7 +82,7 @@ export async function profile(
   outputs: MLNamedTensors,
   { runs = 10 }: { runs?: number } = {},
 ): Promise<Profile> {
-  if (!Number.isInteger(runs) || runs < 1) throw mismatch('profile: runs', 'a positive integer', runs);
+  positiveInteger(runs, 'profile: runs');
   const timeline = toTimeline(context, 'profile: context');
   const state = graphs.unwrap(graph, 'profile: graph');
   const addresses = state.addressesOf(timeline, inputs, outputs);

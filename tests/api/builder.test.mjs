@@ -95,6 +95,17 @@ test('a constant tensor is only for constant(), in its own context, while it liv
   await builder.build({ independent: builder.neg(builder.constant('float32', 1)) });
 });
 
+test('input past the limits on size and count is refused, and the builder goes on', async () => {
+  const { builder } = await open();
+  const x = builder.input('x', floats(8193));
+  assert.throws(() => builder.concat(new Array(8193).fill(x), 0), typeError(/^concat: .*8192/));
+  assert.throws(() => builder.split(x, 8193), typeError(/^split: .*8192/));
+  assert.throws(() => builder.tile(x, [2 ** 32 - 1]), typeError(/^tile: /));
+  const [sequence, weight] = [builder.input('s', floats(2 ** 28, 1, 1)), builder.input('w', floats(1, 3, 1))];
+  assert.throws(() => builder.gru(sequence, weight, weight, 2 ** 28, 1), typeError(/^gru: /));
+  await builder.build({ y: builder.concat(builder.split(x, 3), 0) });
+});
+
 test('isNaN, isInfinite and roundEven', async () => {
   const special = [NAN, INFINITY, -INFINITY, 3e38, 0];
   assert.deepEqual(await evaluate((b, of) => b.isNaN(of(...special)), Uint8Array), [1, 0, 0, 0, 0]);

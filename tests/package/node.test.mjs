@@ -96,7 +96,9 @@ test('Vitest, with fake timers', async () => {
 for (const page of ['README.md', ...filesIn('docs')].filter((file) => file.endsWith('.md'))) {
   const blocks = [...fs.readFileSync(inRoot(page), 'utf8').matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
   // One that needs another package is tested with that package, and one that imports nothing is a fragment.
-  const examples = blocks.filter((code) => /'webnn-wasm/.test(code) && !/(from|import) '(?!webnn-wasm|node:)/.test(code));
+  const examples = blocks.filter(
+    (code) => /'webnn-wasm/.test(code) && !/(from|import) '(?!webnn-wasm|node:)/.test(code),
+  );
   for (const [index, code] of examples.entries()) {
     test(`example ${index + 1} of ${page} runs`, () => run(process.execPath, ['--input-type=module', '--eval', code]));
   }

@@ -165,7 +165,11 @@ describe("beside a browser's own WebNN", needs('Chromium'), () => {
     const page = await open(t, site({}), mockWebnn);
     await page.evaluate(() => Object.assign(globalThis, { refusal: 'NotSupportedError' }).refusal);
     assert.deepEqual(await computeOn(page), computed(1));
-    assert.deepEqual(await probe(page, 'NotSupportedError'), { isNative: false, areInstances: true, fetchedWasm: true });
+    assert.deepEqual(await probe(page, 'NotSupportedError'), {
+      isNative: false,
+      areInstances: true,
+      fetchedWasm: true,
+    });
     assert.equal((await probe(page)).isNative, true);
   });
 });

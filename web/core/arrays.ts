@@ -1,5 +1,7 @@
 // Typed arrays: which kind holds which data type, and how to copy one quickly.
+
 import type { MLOperandDataType } from '../generated/webnn.js';
+import { outOfMemory } from '../idl/errors.js';
 
 /** The part of a typed array that does not depend on its element type. */
 export interface TypedArray extends ArrayBufferView {
@@ -7,7 +9,6 @@ export interface TypedArray extends ArrayBufferView {
   readonly BYTES_PER_ELEMENT: number;
   set(source: never): void;
   subarray(begin: number, end: number): TypedArray;
-  slice(): TypedArray;
 }
 
 export interface ArrayKind {
@@ -43,6 +44,10 @@ export const kindOf = (value: unknown): ArrayKind | undefined => KINDS_BY_NAME.g
 
 export const isPacked = (dataType: MLOperandDataType) => dataType === 'int4' || dataType === 'uint4';
 
+/** The length of the array that holds `count` values. */
+export const lengthFor = (dataType: MLOperandDataType, count: number) =>
+  isPacked(dataType) ? Math.ceil(count / 2) : count;
+
 /** Whether arrays of this kind hold values of the data type. */
 export const kindHolds = (kind: ArrayKind | undefined, dataType: MLOperandDataType): boolean =>
   kind === ARRAY_KINDS[dataType] ||
@@ -50,6 +55,22 @@ export const kindHolds = (kind: ArrayKind | undefined, dataType: MLOperandDataTy
   (kind === Int8Array && dataType === 'int4');
 
 export const bytesOf = (view: ArrayBufferView) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+
+/** An array outside the core's memory. */
+export function newArray(Kind: ArrayKind, length: number): TypedArray {
+  try {
+    return new Kind(length);
+  } catch {
+    throw outOfMemory(`an array of ${length * Kind.BYTES_PER_ELEMENT} bytes`);
+  }
+}
+
+/** A copy that later changes to `array` do not reach. */
+export function snapshot(Kind: ArrayKind, array: TypedArray): TypedArray {
+  const saved = newArray(Kind, array.byteLength / Kind.BYTES_PER_ELEMENT);
+  bytesOf(saved).set(bytesOf(array));
+  return saved;
+}
 
 const WORD_BYTES = 8;
 const RELAY_BYTES = 16384;

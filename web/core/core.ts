@@ -1,6 +1,7 @@
 // The loaded C++ core: its memory, and the exchange of JSON with it.
-import type { MLOperandDataType } from '../generated/webnn.js';
+import { outOfMemory } from '../idl/errors.js';
 import type { ArrayKind, TypedArray } from './arrays.js';
+import type { Descriptor } from './descriptor.js';
 import type { Simd } from './settings.js';
 import { Workers } from './workers.js';
 
@@ -27,21 +28,6 @@ export interface Bindings {
   createWorker(): number;
   workerEntry(): number;
 }
-
-export interface Descriptor {
-  readonly dataType: MLOperandDataType;
-  readonly shape: readonly number[];
-}
-
-export const showDescriptor = ({ dataType, shape }: Descriptor) => `${dataType} [${shape.join(', ')}]`;
-
-export function sameShape(a: readonly number[], b: readonly number[]): boolean {
-  if (a.length !== b.length) return false;
-  for (let axis = 0; axis < a.length; axis++) if (a[axis] !== b[axis]) return false;
-  return true;
-}
-
-export const outOfMemory = (what: string) => new DOMException(`Out of memory for ${what}`, 'UnknownError');
 
 /** Spells out the numbers that JSON cannot hold. */
 function spellNumbers(_key: string, value: unknown): unknown {

@@ -1,6 +1,8 @@
 import type { MLNumber, MLOperandDataType } from '../generated/webnn.js';
+import { outOfMemory } from '../idl/errors.js';
 import type { Block } from './block.js';
-import { type Core, type Descriptor, outOfMemory } from './core.js';
+import type { Core } from './core.js';
+import type { Descriptor } from './descriptor.js';
 import { type Compiled, Plan } from './plan.js';
 
 /** An operand, as the core knows it. */

@@ -1,7 +1,8 @@
 // Loads the core once, when it is first needed. A load that fails is forgotten, so that a later one can succeed.
+
 import createCore from '#glue';
-import { dictionary, enumeration, mismatch } from '../idl/convert.js';
-import { invalidState } from '../idl/interface.js';
+import { dictionary, enumeration, positiveInteger } from '../idl/convert.js';
+import { invalidState } from '../idl/errors.js';
 import { type Bindings, Core } from './core.js';
 import type { Settings, Simd } from './settings.js';
 import { compileWasm, unsupported } from './wasm-file.js';
@@ -14,14 +15,9 @@ const RELAXED_SIMD_PROBE = [
   11,
 ];
 
-function toThreadCount(value: unknown, where: string): number {
-  if (!Number.isInteger(value) || (value as number) < 1) throw mismatch(where, 'a positive integer', value);
-  return value as number;
-}
-
 const toSettings = dictionary<Settings>([
   ['simd', enumeration(['auto', 'plain', 'relaxed'])],
-  ['threads', toThreadCount],
+  ['threads', positiveInteger],
   ['wasmUrl', String],
 ]);
 

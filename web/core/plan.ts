@@ -1,4 +1,5 @@
-import { type Bindings, type Core, outOfMemory } from './core.js';
+import { outOfMemory } from '../idl/errors.js';
+import type { Bindings, Core } from './core.js';
 import type { GraphDescription } from './reports.js';
 
 export interface Compiled {

@@ -1,4 +1,5 @@
 // Finds, fetches and compiles a .wasm file, with errors that say what to do.
+import { notSupported } from '../idl/errors.js';
 import { node } from './host.js';
 import type { Simd } from './settings.js';
 
@@ -8,13 +9,15 @@ const SERVE_THE_FILES =
 const ALLOW_COMPILING =
   "The engine needs WebAssembly SIMD, threads and exceptions, and a Content-Security-Policy must allow 'wasm-unsafe-eval'.";
 
-export const unsupported = (message: string) => new DOMException(`webnn-wasm: ${message}`, 'NotSupportedError');
+export const unsupported = (message: string) => notSupported(`webnn-wasm: ${message}`);
 
 /** The URL is relative under some bundlers, such as those of Next.js. */
 function besideScript(simd: Simd): string {
   // Bundlers find the files by these very expressions.
   const { href } =
-    simd === 'plain' ? new URL('./webnn-plain.wasm', import.meta.url) : new URL('./webnn-relaxed.wasm', import.meta.url);
+    simd === 'plain'
+      ? new URL('./webnn-plain.wasm', import.meta.url)
+      : new URL('./webnn-relaxed.wasm', import.meta.url);
   // Before version 8, Vite's dev server moves a package's scripts to its cache, and leaves the other files behind.
   return href.replace('/node_modules/.vite/deps/', '/node_modules/webnn-wasm/dist/');
 }

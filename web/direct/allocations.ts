@@ -1,5 +1,5 @@
 // The arrays that callers keep in the core's memory, where operators use them with no copy.
-import { ARRAY_KINDS, bytesOf, isPacked, type TypedArray } from '../core/arrays.js';
+import { ARRAY_KINDS, bytesOf, lengthFor, type TypedArray } from '../core/arrays.js';
 import type { Core } from '../core/core.js';
 import { MLOperandDataType } from '../generated/tables.js';
 import { mismatch } from '../idl/convert.js';
@@ -19,7 +19,7 @@ export class Allocations {
     if (!Number.isSafeInteger(count) || (count as number) < 0) throw mismatch('alloc: count', 'a whole number', count);
     const dataType = MLOperandDataType(type, 'alloc: dataType');
     const kind = ARRAY_KINDS[dataType];
-    const byteLength = Math.ceil((count as number) / (isPacked(dataType) ? 2 : 1)) * kind.BYTES_PER_ELEMENT;
+    const byteLength = lengthFor(dataType, count as number) * kind.BYTES_PER_ELEMENT;
     const address = this.#core.allocate(byteLength);
     const array = this.#core.view(kind, address, byteLength);
     bytesOf(array).fill(0);

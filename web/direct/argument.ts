@@ -1,6 +1,7 @@
 // Tensors as callers give them: `{ data, shape, dataType? }`, or a bare typed array.
+
 import { ARRAY_KINDS, type ArrayKind, kindHolds, kindOf, type TypedArray } from '../core/arrays.js';
-import type { Descriptor } from '../core/core.js';
+import type { Descriptor } from '../core/descriptor.js';
 import { MLOperandDataType } from '../generated/tables.js';
 import type * as webnn from '../generated/webnn.js';
 import { enforcedUnsignedLong, isObject, mismatch, sequence } from '../idl/convert.js';
@@ -48,6 +49,14 @@ function dataTypeOf(kind: ArrayKind, stated: unknown, where: string): webnn.MLOp
   return dataType;
 }
 
+/** The array in `{ data }`. */
+export function dataMemberOf(value: unknown, where: string): { data: TypedArray; kind: ArrayKind } {
+  const data = isObject(value) ? value.data : undefined;
+  const kind = kindOf(data);
+  if (!kind) throw mismatch(where, 'a typed array of a WebNN data type, or { data, shape } with one', data ?? value);
+  return { data: data as TypedArray, kind };
+}
+
 export function toArgument(value: unknown, where: string): Argument {
   const bareKind = kindOf(value);
   if (bareKind) {
@@ -55,11 +64,9 @@ export function toArgument(value: unknown, where: string): Argument {
     const dataType = dataTypeOf(bareKind, undefined, where);
     return new Argument(data, { kind: bareKind, dataType, shape: [data.length], isBare: true });
   }
-  const data = isObject(value) ? value.data : undefined;
-  const kind = kindOf(data);
-  if (!kind) throw mismatch(where, 'a typed array of a WebNN data type, or { data, shape } with one', data ?? value);
+  const { data, kind } = dataMemberOf(value, where);
   const { shape, dataType } = value as Record<string, unknown>;
   if (shape === undefined) throw new TypeError(`${where}.shape is required`);
   const layout = { kind, dataType: dataTypeOf(kind, dataType, where), shape: toShape(shape, where), isBare: false };
-  return new Argument(data as TypedArray, layout);
+  return new Argument(data, layout);
 }

@@ -1,6 +1,6 @@
 // Cuts an element-wise operation into boxes. A box takes one index of each outer axis, a run of one axis, and all of the
 // inner ones. So its part of every tensor, broadcast or not, is contiguous.
-import { countOf } from './routine.js';
+import { countOf } from '../core/descriptor.js';
 
 type Shape = readonly number[];
 

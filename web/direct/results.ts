@@ -1,8 +1,9 @@
 // Where a call's results go, and the form that they come back in.
-import { type ArrayKind, kindHolds, kindOf, type TypedArray } from '../core/arrays.js';
-import { outOfMemory, sameShape, showDescriptor } from '../core/core.js';
-import { isObject, mismatch, sequence, show } from '../idl/convert.js';
-import { impliedType, toShape } from './argument.js';
+
+import { type ArrayKind, kindHolds, kindOf, newArray, type TypedArray } from '../core/arrays.js';
+import { sameShape, showDescriptor } from '../core/descriptor.js';
+import { sequence, show } from '../idl/convert.js';
+import { dataMemberOf, impliedType, toShape } from './argument.js';
 import type { Slot } from './routine.js';
 
 /** What a caller gave as `out`, for one result. */
@@ -15,10 +16,9 @@ export interface Destination {
 export function toDestination(value: unknown, where: string): Destination {
   const bareKind = kindOf(value);
   if (bareKind) return { data: value as TypedArray, kind: bareKind, shape: undefined };
-  const { data, shape } = isObject(value) ? value : { data: undefined, shape: undefined };
-  const kind = kindOf(data);
-  if (!kind) throw mismatch(where, 'a typed array of a WebNN data type, or { data, shape } with one', data ?? value);
-  return { data: data as TypedArray, kind, shape: shape === undefined ? shape : toShape(shape, where) };
+  const { data, kind } = dataMemberOf(value, where);
+  const { shape } = value as { shape?: unknown };
+  return { data, kind, shape: shape === undefined ? shape : toShape(shape, where) };
 }
 
 export const toDestinations = sequence(toDestination);
@@ -31,13 +31,7 @@ export function checkLength(array: TypedArray, slot: Slot): void {
 
 /** The array that a result is written to, of the slot's own kind. */
 export function arrayFor(slot: Slot, destination: Destination | undefined): TypedArray {
-  if (!destination) {
-    try {
-      return new slot.kind(slot.length);
-    } catch {
-      throw outOfMemory(`a result of ${slot.byteLength} bytes`);
-    }
-  }
+  if (!destination) return newArray(slot.kind, slot.length);
   const { data, kind, shape } = destination;
   if (kind !== slot.kind && !kindHolds(kind, slot.dataType)) {
     throw new TypeError(`${slot.where} is ${show(data)}, which cannot hold the ${slot.dataType} result`);

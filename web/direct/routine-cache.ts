@@ -1,5 +1,7 @@
 // Keeps the routines of recent calls, so that a repeated call neither writes JSON nor compiles.
-import { type Core, sameShape } from '../core/core.js';
+
+import type { Core } from '../core/core.js';
+import { sameShape } from '../core/descriptor.js';
 import type { Signature, Values } from '../idl/signature.js';
 import { Argument, type Layout } from './argument.js';
 import { Routine } from './routine.js';

@@ -1,6 +1,8 @@
 // One operator, compiled for one set of shapes and options.
-import { ARRAY_KINDS, type ArrayKind, isPacked, type TypedArray } from '../core/arrays.js';
-import type { Core, Descriptor } from '../core/core.js';
+
+import { ARRAY_KINDS, type ArrayKind, isPacked, lengthFor, type TypedArray } from '../core/arrays.js';
+import type { Core } from '../core/core.js';
+import { countOf, type Descriptor } from '../core/descriptor.js';
 import { Draft, OPTIMISED } from '../core/draft.js';
 import type { Plan } from '../core/plan.js';
 import type { Signature, Values } from '../idl/signature.js';
@@ -15,10 +17,8 @@ export interface Slot extends Layout {
   readonly byteLength: number;
 }
 
-export const countOf = (shape: readonly number[]) => shape.reduce((count, size) => count * size, 1);
-
 function slotOf({ dataType, shape }: Descriptor, kind: ArrayKind, isBare: boolean, where: string): Slot {
-  const length = Math.ceil(countOf(shape) / (isPacked(dataType) ? 2 : 1));
+  const length = lengthFor(dataType, countOf(shape));
   return { dataType, shape, kind, isBare, where, length, byteLength: length * kind.BYTES_PER_ELEMENT };
 }
 

@@ -1,5 +1,5 @@
 // Brings a call's arrays to a routine and back, by the cheapest way that their size and place allow.
-import { bytesOf, copy, type TypedArray } from '../core/arrays.js';
+import { copy, snapshot, type TypedArray } from '../core/arrays.js';
 import { Block } from '../core/block.js';
 import type { Core } from '../core/core.js';
 import type { Signature, Values } from '../idl/signature.js';
@@ -109,7 +109,7 @@ export class Runner {
     const arrays = given.map((array, slot) => {
       if (slot === last || !conflicts(routine, given[last], array)) return array;
       resident[slot] = false;
-      return new routine.slots[slot].kind(bytesOf(array).slice().buffer, 0, array.length);
+      return snapshot(routine.slots[slot].kind, array);
     });
 
     const boxes = new Boxes(routine.outputs[0].shape, BOX_ELEMENTS);

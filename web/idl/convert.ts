@@ -68,6 +68,12 @@ export const usvString: Converter<string> = (value) => `${value}`.toWellFormed()
 /** `(bigint or unrestricted double)`. Negation is the operator that converts to either, and twice changes nothing. */
 export const numeric: Converter<number | bigint> = (value) => -(-(value as number));
 
+/** For our own settings, which convert nothing. */
+export function positiveInteger(value: unknown, where: string): number {
+  if (!Number.isInteger(value) || (value as number) < 1) throw mismatch(where, 'a positive integer', value);
+  return value as number;
+}
+
 export const enumeration =
   <const T extends string>(values: T[]): Converter<T> =>
   (value, where) => {

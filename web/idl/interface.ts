@@ -59,5 +59,3 @@ export function promising<T>(steps: () => Promise<T>): Promise<T> {
     return Promise.reject(error);
   }
 }
-
-export const invalidState = (message: string) => new DOMException(message, 'InvalidStateError');

@@ -1,6 +1,7 @@
 // The buffers that callers give for a tensor's data.
-import { bytesOf, kindHolds, kindOf, type TypedArray } from '../core/arrays.js';
-import { type Descriptor, showDescriptor } from '../core/core.js';
+
+import { kindHolds, kindOf, type TypedArray } from '../core/arrays.js';
+import { type Descriptor, showDescriptor } from '../core/descriptor.js';
 import { mismatch, show } from '../idl/convert.js';
 
 export type BufferSource = ArrayBufferLike | ArrayBufferView;
@@ -23,7 +24,12 @@ export function toBufferSource(value: unknown, where: string): BufferSource {
 }
 
 /** Checks that `source` fits a tensor, and returns it as a typed array. Arrays of bytes fit any data type. */
-export function fit(source: BufferSource, descriptor: Descriptor, byteLength: number, method: string): TypedArray {
+export function fitBuffer(
+  source: BufferSource,
+  descriptor: Descriptor,
+  byteLength: number,
+  method: string,
+): TypedArray {
   if (source.byteLength !== byteLength) {
     const actual = source.byteLength || '0 (is it detached?)';
     throw new TypeError(
@@ -35,6 +41,3 @@ export function fit(source: BufferSource, descriptor: Descriptor, byteLength: nu
   if (kindHolds(kind, descriptor.dataType) || kind === Uint8Array || kind === Int8Array) return source as TypedArray;
   throw new TypeError(`${method}: ${show(source)} cannot hold ${descriptor.dataType} data`);
 }
-
-/** A copy that later changes to `array` do not reach. */
-export const snapshot = (array: TypedArray): TypedArray => bytesOf(array).slice();

@@ -1,14 +1,16 @@
 // MLGraphBuilder. The rules of each operator are the core's; only those about objects and names are here.
+
 import { Block } from '../core/block.js';
-import type { Descriptor } from '../core/core.js';
+import type { Descriptor } from '../core/descriptor.js';
 import { type CompileOptions, Draft, OPTIMISED, type Value } from '../core/draft.js';
 import type { Plan } from '../core/plan.js';
 import { MLOperandDataType, operators } from '../generated/tables.js';
 import type * as webnn from '../generated/webnn.js';
 import { isObject, numeric, record, show, usvString } from '../idl/convert.js';
-import { invalidState, PlatformInterface, promising } from '../idl/interface.js';
+import { invalidState } from '../idl/errors.js';
+import { PlatformInterface, promising } from '../idl/interface.js';
 import { Signature, type Values } from '../idl/signature.js';
-import { type BufferSource, fit, toBufferSource } from './buffer-source.js';
+import { type BufferSource, fitBuffer, toBufferSource } from './buffer-source.js';
 import { toDescriptor, toTimeline } from './context.js';
 import { Graph, type MLGraph, type Ports } from './graph.js';
 import { type MLOperand, type Operand, operands } from './operand.js';
@@ -57,7 +59,7 @@ class Builder {
     const draft = this.#open('constant');
     const { core } = this.#timeline;
     const byteLength = core.measure(descriptor, 'constant');
-    const source = fit(buffer, descriptor, byteLength, 'constant');
+    const source = fitBuffer(buffer, descriptor, byteLength, 'constant');
     const block = new Block(core, byteLength);
     try {
       block.write(source);

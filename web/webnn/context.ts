@@ -1,12 +1,14 @@
 // ML and MLContext.
+
 import type { TypedArray } from '../core/arrays.js';
-import type { Descriptor } from '../core/core.js';
+import type { Descriptor } from '../core/descriptor.js';
 import { loadCore } from '../core/loader.js';
 import { MLContextOptions, MLOperandDescriptor, MLTensorDescriptor } from '../generated/tables.js';
 import type * as webnn from '../generated/webnn.js';
 import { dictionary, requireArguments } from '../idl/convert.js';
+import { notSupported } from '../idl/errors.js';
 import { illegalConstructor, PlatformInterface, promising } from '../idl/interface.js';
-import { type BufferSource, fit, toBufferSource } from './buffer-source.js';
+import { type BufferSource, fitBuffer, toBufferSource } from './buffer-source.js';
 import { Dispatch, graphs } from './graph.js';
 import { type MLTensor, Tensor, toTensor, type Usage } from './tensor.js';
 import { Timeline } from './timeline.js';
@@ -45,7 +47,7 @@ function checkAccess(
 ): TypedArray | undefined {
   tensor.checkUsableOn(timeline, method);
   if (!tensor.usage[permission]) throw new TypeError(`${method}: the tensor was not created with ${permission}: true`);
-  return buffer && fit(buffer, tensor, tensor.block.byteLength, method);
+  return buffer && fitBuffer(buffer, tensor, tensor.block.byteLength, method);
 }
 
 export class MLContext implements webnn.MLContext {
@@ -74,10 +76,7 @@ export class MLContext implements webnn.MLContext {
       toTimeline(this);
       requireArguments('createExportableTensor', gpuDevice === undefined ? 1 : 2, 2);
       toTensorDescriptor(descriptor, 'createExportableTensor: descriptor');
-      throw new DOMException(
-        'createExportableTensor: a CPU context shares no memory with the GPU',
-        'NotSupportedError',
-      );
+      throw notSupported('createExportableTensor: a CPU context shares no memory with the GPU');
     });
   }
 
@@ -88,7 +87,7 @@ export class MLContext implements webnn.MLContext {
       const buffer = toBufferSource(inputData, 'createConstantTensor: inputData');
       timeline.checkNotLost('createConstantTensor');
       const byteLength = timeline.core.measure(converted, 'createConstantTensor');
-      const source = fit(buffer, converted, byteLength, 'createConstantTensor');
+      const source = fitBuffer(buffer, converted, byteLength, 'createConstantTensor');
       const tensor = new Tensor(timeline, converted, CONSTANT, byteLength);
       tensor.block.write(source);
       return timeline.perform(handOver(tensor));

@@ -1,9 +1,11 @@
 // MLGraph, and running one on the timeline.
-import { type Descriptor, sameShape, showDescriptor } from '../core/core.js';
+
+import { type Descriptor, sameShape, showDescriptor } from '../core/descriptor.js';
 import type { Plan } from '../core/plan.js';
 import type * as webnn from '../generated/webnn.js';
 import { record, show } from '../idl/convert.js';
-import { illegalConstructor, invalidState, PlatformInterface } from '../idl/interface.js';
+import { invalidState } from '../idl/errors.js';
+import { illegalConstructor, PlatformInterface } from '../idl/interface.js';
 import { type Tensor, toTensor } from './tensor.js';
 import type { Task, Timeline } from './timeline.js';
 

@@ -1,10 +1,11 @@
 // MLTensor, and the timeline's work on one: creating, writing and reading it.
-import type { TypedArray } from '../core/arrays.js';
+
+import { newArray, snapshot, type TypedArray } from '../core/arrays.js';
 import { Block } from '../core/block.js';
-import { type Descriptor, outOfMemory } from '../core/core.js';
+import type { Descriptor } from '../core/descriptor.js';
 import type * as webnn from '../generated/webnn.js';
-import { illegalConstructor, invalidState, PlatformInterface } from '../idl/interface.js';
-import { snapshot } from './buffer-source.js';
+import { invalidState } from '../idl/errors.js';
+import { illegalConstructor, PlatformInterface } from '../idl/interface.js';
 import type { Task, Timeline } from './timeline.js';
 
 /** As much as can be filled or copied in a few milliseconds, when its pages are touched for the first time. */
@@ -57,8 +58,8 @@ export class Tensor implements Descriptor {
       this.block.write(source);
       return;
     }
-    const saved = allocating(() => snapshot(source));
-    this.timeline.perform(copyInPieces(this.block.view(Uint8Array), saved)).catch(() => {});
+    const pieces = copyInPieces(this.block.view(Uint8Array), snapshot(Uint8Array, source));
+    this.timeline.enqueue({ advance: () => pieces.next().done === true });
   }
 
   /** Promises a new buffer with the tensor's data, or fills `target` and promises nothing. */
@@ -81,14 +82,6 @@ export class Tensor implements Descriptor {
     const tensor = tensors.wrap({ tensor: this, shape: Object.freeze([...this.shape]) });
     this.timeline.retireWith(tensor, this.block);
     return tensor;
-  }
-}
-
-function allocating<T>(create: () => T): T {
-  try {
-    return create();
-  } catch {
-    throw outOfMemory('a copy of a tensor');
   }
 }
 
@@ -139,7 +132,7 @@ class Read implements Task {
       block.readInto(this.#target);
       return true;
     }
-    this.#result ??= allocating(() => new Uint8Array(block.byteLength));
+    this.#result ??= newArray(Uint8Array, block.byteLength) as Uint8Array<ArrayBuffer>;
     if (block.byteLength <= PIECE_BYTES) {
       block.readInto(this.#result);
       return true;

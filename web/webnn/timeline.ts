@@ -1,6 +1,7 @@
 // A context's timeline: its work in the order of the calls, and the memory that the work uses.
+
 import type { Core } from '../core/core.js';
-import { invalidState } from '../idl/interface.js';
+import { invalidState } from '../idl/errors.js';
 import { hasTime, waitForSlice } from './slices.js';
 
 export interface Task {

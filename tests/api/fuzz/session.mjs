@@ -115,6 +115,7 @@ class Session {
       }
     }
 
+    if (results.length === 0) return undefined;
     const outputs = results.filter((_, index) => index === results.length - 1 || random.chance(0.3));
     const inputs = Object.assign({}, ...outputs.map((output) => inputsOf.get(output)));
     const tensorsFor = async (operands) => {
@@ -152,7 +153,7 @@ class Session {
     const contexts = [await ml.createContext(), await ml.createContext()];
     const jobs = [];
     for (let count = random.integer(1, 3); count > 0; count--) {
-      const job = await this.#buildGraph(random.pick(contexts)).catch(allowSpecError);
+      const job = await this.#buildGraph(random.pick(contexts));
       if (!job) continue;
       for (const tensor of Object.values(job.inputs)) job.context.writeTensor(tensor, this.#dataFor(tensor));
       job.context.dispatch(job.graph, job.inputs, job.outputs);
