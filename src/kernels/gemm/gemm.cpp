@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/arithmetic.h"
+#include "kernels/opaque.h"
 #include "simd/vec.h"
 
 namespace webnn::kernels {
@@ -38,12 +39,6 @@ struct Product {
   size_t pace = 0;
 };
 
-/// Hides a loop's counter from the compiler, which would otherwise give each address a counter of its own.
-WEBNN_INLINE ptrdiff_t opaque(ptrdiff_t value) {
-  asm("" : "+r"(value));
-  return value;
-}
-
 template <bool kInteger>
 WEBNN_INLINE F32 accumulate(F32 a, F32 b, F32 sum) {
   if constexpr (kInteger) return wasm_i32x4_add(wasm_i32x4_dot_i16x8(a, b), sum);
@@ -76,7 +71,7 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
       unroll<kRows>([&](auto r) { rows[r] = starts[r] + product.a.offset + product.depth; });
       ahead += kPace * product.depth;
       do {
-        k = opaque(k);
+        k = opaque(k);  // Or each address would get a counter of its own.
         if constexpr (kPace != 0) {
           const volatile uint8_t* streams = ahead + (k * ptrdiff_t{kPace});
           unroll<kStreams>([&](auto stream) { std::ignore = uint8_t{streams[stream * kStreamBytes]}; });

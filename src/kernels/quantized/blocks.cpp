@@ -4,6 +4,7 @@
 #include <array>
 
 #include "kernels/gemm/gemm.h"
+#include "kernels/opaque.h"
 #include "simd/vec.h"
 
 namespace webnn::kernels {
@@ -18,11 +19,10 @@ constexpr size_t kHalfBits = 16;
 /// The zero point is taken out after this many terms at most, which bounds the cancellation.
 constexpr size_t kMaxTerms = 32;
 
-WEBNN_INLINE F32 toFloat(U32 codes) { return __builtin_convertvector(std::bit_cast<simd::I32>(codes), F32); }
+/// Knowing that codes are not negative, the compiler would pick the unsigned conversion, which takes eight instructions.
+WEBNN_INLINE F32 toFloat(U32 codes) { return wasm_f32x4_convert_i32x4(opaque(codes)); }
 
-WEBNN_INLINE F32 loadZeroPoints(const uint8_t* bytes) {
-  return wasm_f32x4_convert_i32x4(wasm_u32x4_extend_low_u16x8(wasm_u16x8_load8x8(bytes)));
-}
+WEBNN_INLINE F32 loadZeroPoints(const uint8_t* bytes) { return toFloat(wasm_u32x4_extend_low_u16x8(wasm_u16x8_load8x8(bytes))); }
 
 size_t termsOf(const BlockWeights& weights) { return weights.blockSize % kMaxTerms == 0 ? kMaxTerms : kWordBits / weights.bits; }
 
