@@ -176,7 +176,6 @@ test("a getter's exception comes through as it is, and nothing is added", async 
 test('a context can be destroyed as one of its promises settles', async (t) => {
   const { context, y, dispatch } = await unary(negate);
   const prototype = Object.getPrototypeOf(y);
-  // biome-ignore lint/suspicious/noThenProperty: the getter is what is tested
   Object.defineProperty(prototype, 'then', { configurable: true, get: () => context.destroy() });
   t.after(() => Reflect.deleteProperty(prototype, 'then'));
   const created = context.createTensor(floats(1));

@@ -1,25 +1,16 @@
 // One seeded session of random calls. Each must end in a result or in an error of the spec; anything else is thrown.
+import { elementCount, isBig, store } from '../../../build/replay.js';
 import { loadOps, MLGraphBuilder, ml } from '../../support/product.mjs';
 import { Random } from '../../support/random.mjs';
 import { Attempt, JUNK, OPERATORS } from './arguments.mjs';
 
 /** Larger tensors are validated but not computed, to keep sessions short. */
 const MAX_ELEMENTS = 40_000;
-const ARRAY_KINDS = {
-  float32: Float32Array,
-  float16: Uint16Array,
-  int32: Int32Array,
-  uint32: Uint32Array,
-  int64: BigInt64Array,
-  uint64: BigUint64Array,
-  int8: Int8Array,
-};
 
 /** What an engine says of a fault in the package's own script. */
 const ENGINE_MESSAGE = /Cannot read prop|is not a function|is not iterable|Cannot set prop|Cannot destructure/;
 
-const countOf = (shape) => shape.reduce((count, size) => count * size, 1);
-const isSmall = ({ shape }) => countOf(shape) <= MAX_ELEMENTS;
+const isSmall = ({ shape }) => elementCount(shape) <= MAX_ELEMENTS;
 
 function allowSpecError(error) {
   const isRefusal = error instanceof TypeError && !ENGINE_MESSAGE.test(error.message);
@@ -49,8 +40,7 @@ class Session {
 
   /** Arbitrary bits, which make wild indices and every sort of float, or small values. */
   #dataFor({ dataType, shape }) {
-    const Kind = ARRAY_KINDS[dataType] ?? Uint8Array;
-    const data = new Kind(Math.ceil(countOf(shape) / (dataType.endsWith('int4') ? 2 : 1)));
+    const { data } = store({ dataType, shape, values: isBig(dataType) ? 0n : 0 });
     const isWild = this.#random.chance(0.4);
     const target = isWild ? new Uint8Array(data.buffer) : data;
     const convert = typeof target[0] === 'bigint' ? BigInt : Number;
