@@ -78,7 +78,7 @@ await main(async () => {
 
   if (results.length > 0) console.log(`${resultTable(results)}\n`);
   if (decoders.length > 0) console.log(`${decodingTable(decoders)}\n`);
-  for (const note of new Set(results.flatMap(({ model }) => model.note ?? []))) console.log(note);
+  for (const note of new Set(results.flatMap(({ note, model }) => [note, model.note]).filter(Boolean))) console.log(note);
   if (only.test(SESSIONS)) {
     announce(SESSIONS);
     const { early, late, holds } = await memoryOverSessions();

@@ -1,5 +1,4 @@
 // Runs one row on both back ends.
-import { race } from '../../build/replay.js';
 import { agreement } from './agreement.mjs';
 
 async function ownOutputs(browser, row) {
@@ -7,7 +6,16 @@ async function ownOutputs(browser, row) {
   return page.outputs().finally(page.close);
 }
 
-/** `timing` is for race(), and `profileRuns` asks for the time of each of our steps. */
+/** Each page's quickest round. A page holds its own clock, so that driving it costs nothing. */
+async function takeTurns(pages, { rounds, roundMs }) {
+  const best = pages.map(() => Infinity);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, page] of pages.entries()) best[index] = Math.min(best[index], await page.time(roundMs));
+  }
+  return best;
+}
+
+/** `timing` asks for both back ends' times, and `profileRuns` asks for the time of each of our steps. */
 export async function measure(browser, row, { timing, profileRuns } = {}) {
   const model = await row.model();
   const float32 = row.float32 ? await ownOutputs(browser, row.float32) : model.reference;
@@ -20,7 +28,7 @@ export async function measure(browser, row, { timing, profileRuns } = {}) {
       graphs: await ours.graphs(),
       isWhole: ours.isWhole,
     };
-    if (timing) [result.ownMs, result.ourMs] = await race([own.repeat, ours.repeat], timing);
+    if (timing) [result.ownMs, result.ourMs] = await takeTurns(pages, timing);
     if (profileRuns) result.steps = await ours.steps(profileRuns);
     return result;
   } finally {

@@ -37,14 +37,15 @@ const exported = (name, recipe, source) =>
 
 const ifNotServed = (instead) => (error) => (error instanceof NotServed ? instead() : Promise.reject(error));
 
-const MINILM_FILES = { int8: 'onnx/model_quantized.onnx', float16: 'onnx/model_fp16.onnx', q4: 'onnx/model_q4.onnx' };
+const MINILM_SUFFIXES = { float16: 'fp16', int8: 'quantized', uint8: 'uint8', q4: 'q4' };
 
 export async function miniLm(precision) {
   const float32 = await fetchMiniLm();
   if (precision === 'float32') return located(float32);
-  const name = MINILM_FILES[precision];
+  const name = `onnx/model_${MINILM_SUFFIXES[precision]}.onnx`;
   const convert = () => exported(`${MINILM}/${name}`, precision, () => float32);
-  return located(await fromHub(MINILM, name).catch(ifNotServed(convert)));
+  // The recipe for uint8 avoids a fault of ONNX Runtime's, which a file from the hub may not.
+  return located(await (precision === 'uint8' ? convert() : fromHub(MINILM, name).catch(ifNotServed(convert))));
 }
 
 export async function resNet(precision) {

@@ -27,7 +27,7 @@ export async function launch({ log, ...options }) {
       return {
         ...(await call('open', { ...options, ...settings, workload, url, tokens, backend })),
         outputs: async () => (await call('outputs')).map(toFloats),
-        repeat: (count) => call('repeat', count),
+        time: (roundMs) => call('time', roundMs),
         graphs: () => call('graphs'),
         steps: (runs) => call('steps', runs),
         close: () => page.close(),

@@ -8,11 +8,11 @@ const speedUp = ({ ownMs, ourMs }) => ownMs / ourMs;
 export const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
 
 /** What is wrong with a result, speed apart. */
-export const faultsOf = ({ agreement, graphs, isWhole }) =>
+export const faultsOf = ({ agreement, graphs, isWhole, isSplit }) =>
   [
     !agreement.holds && `the outputs disagree (${agreement.text})`,
     graphs.length === 0 && 'no graph came to WebNN',
-    (graphs.length > 1 || isWhole === false) && 'the framework kept some nodes',
+    !isSplit && (graphs.length > 1 || isWhole === false) && 'the framework kept some nodes',
   ].filter(Boolean);
 
 export const resultTable = (results) =>

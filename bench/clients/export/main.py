@@ -10,7 +10,7 @@ import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16, for safetensors)
 import onnx
 import resnet
 from onnxruntime import InferenceSession
-from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
+from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_dynamic, quantize_static
 from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from onnxruntime.transformers.float16 import convert_float_to_float16
 from safetensors.numpy import load_file
@@ -32,6 +32,15 @@ class Calibration(CalibrationDataReader):
 
 def float16(target, source):
     onnx.save(convert_float_to_float16(onnx.load(source), keep_io_types=True), target)
+
+
+def int8(target, source):
+    quantize_dynamic(source, target, per_channel=True, weight_type=QuantType.QInt8)
+
+
+def uint8(target, source):
+    """Per tensor: ONNX Runtime Web hands WebNN a square matrix's per-column zero points as if they were per row."""
+    quantize_dynamic(source, target, weight_type=QuantType.QUInt8)
 
 
 def q4(target, source):
@@ -58,5 +67,5 @@ def smollm2_q4(target, source=None):
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
-    recipes = {recipe.__name__: recipe for recipe in (float16, q4, resnet18, resnet18_int8, smollm2_q4)}
+    recipes = {recipe.__name__: recipe for recipe in (float16, int8, uint8, q4, resnet18, resnet18_int8, smollm2_q4)}
     recipes[sys.argv[1]](*sys.argv[2:])

@@ -20,8 +20,15 @@ export async function outputs() {
   return arrays.map((array) => new Uint8Array(Float32Array.from(array).buffer).toBase64());
 }
 
-export async function repeat(count) {
-  for (let i = 0; i < count; i++) await workload.run();
+/** The median time of the runs that begin within `roundMs`. */
+export async function time(roundMs) {
+  const times = [];
+  const end = performance.now() + roundMs;
+  for (let start = performance.now(); start < end; start = performance.now()) {
+    await workload.run();
+    times.push(performance.now() - start);
+  }
+  return times.sort((a, b) => a - b)[times.length >> 1];
 }
 
 export const graphs = () => census.graphsOf(workload.run);

@@ -30,7 +30,7 @@ export async function transformersEncoder({ url, length, precision, ...setup }) 
   const transformers = await loadTransformers(setup);
   const model = await transformers.AutoModel.from_pretrained(url.match(/^\/models\/(.*)\/onnx\//)[1], {
     device: setup.backend,
-    dtype: { float32: 'fp32', float16: 'fp16', int8: 'q8', q4: 'q4' }[precision],
+    dtype: { float32: 'fp32', float16: 'fp16', int8: 'q8', uint8: 'uint8', q4: 'q4' }[precision],
     session_options: sentenceShape(length),
   });
   const inputs = sentenceTensors(transformers, length);
