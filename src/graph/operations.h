@@ -195,10 +195,9 @@ struct BlockMatMul {
 /// (codes, zeroPoint): 8-bit codes less their one zero point, as int16, two to each element of an int32 result.
 struct Pairs {};
 
-/// (x [batch… depth… N]): each matrix cut into panels of `width` columns, as [batch… panels depth width].
+/// (x [batch… depth… N]): each matrix cut into panels of columns, as [batch… panels depth width].
 struct Pack {
   uint32_t batchAxes;
-  uint32_t width;
 };
 
 }  // namespace webnn::op

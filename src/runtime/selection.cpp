@@ -29,15 +29,13 @@ bool fitsInRing(const Window& window, size_t channels) {
 bool winogradPays(const op::Conv& conv, size_t depth, const Shape& output) {
   constexpr size_t kLeastChannels = 8;
   constexpr double kLeastMultiplyAdds = 1e6;
-  constexpr size_t kTypicalPatches = 48;
   const auto isPlain3 = [](const WindowAxis& axis) { return axis.size == 3 && axis.stride == 1 && axis.dilation == 1; };
   const size_t columns = output[3] / conv.groups;
-  const size_t patches = kernels::winograd::patchCount({output[0], output[1], output[2], output[3], 0, 0, 0, 0});
+  const kernels::Images images{output[0], output[1], output[2], output[3], 0, 0, 0, 0};
   const double multiplyAdds = 9.0 * elementCount(output, 0, 3) * depth * roundUp(columns, kPanelWidth);
-  const size_t atOnce = std::min(patches, kTypicalPatches);
   return isPlain3(conv.window.y) && isPlain3(conv.window.x) && depth >= kLeastChannels &&
          multiplyAdds * conv.groups >= kLeastMultiplyAdds &&
-         winogradNanoseconds(atOnce, depth, columns) * patches / atOnce < 0.8 * kNanosecondsPerMultiplyAdd * multiplyAdds;
+         bestPatches(images, depth, columns).nanoseconds < 0.8 * kNanosecondsPerMultiplyAdd * multiplyAdds;
 }
 
 class Selection {
@@ -55,7 +53,7 @@ class Selection {
       if (options_.allows(Optimization::Bands)) streamInput(rewriter, *conv, node);
     } else {
       const uint32_t groups = node.as<op::ConvTranspose>()->groups;
-      node.inputs[1] = packed(byGroup(node.inputs[1], 0, groups, {0, 2, 3, 1, 4}), 1, kPanelWidth);
+      node.inputs[1] = packed(split(node.inputs[1], 0, groups, {0, 2, 3, 1, 4}), 1);
     }
     return graph_.add(std::move(node));
   }
@@ -68,7 +66,7 @@ class Selection {
     const bool isRowMajor = columns == 1 || asView(graph_, b).first.strides.back() == 1;
     const size_t rows = node.type.count() / columns / elementCount(graph_.shapeOf(b), 0, rank - 2);
     product.packed = !isRowMajor || (columns > kPanelWidth && (graph_[b].isConstant || rows >= kRowsWorthPacking));
-    if (product.packed) node.inputs[1] = packed(b, rank - 2, kPanelWidth);
+    if (product.packed) node.inputs[1] = packed(b, rank - 2);
   }
 
   void selectConv(op::Conv& conv, Node& node) {
@@ -79,10 +77,13 @@ class Selection {
       conv.groups = node.type.shape[3];
       return;
     }
-    node.inputs[1] = packed(byGroup(node.inputs[1], 3, conv.groups, {3, 0, 1, 2, 4}), 1, kPanelWidth);
     if (options_.allows(Optimization::Winograd) && winogradPays(conv, depth, node.type.shape)) {
       conv.algorithm = Algorithm::Winograd;
-    } else if (conv.groups == 1 && depth < kShallowChannels && conv.window.x.size > 1 && conv.window.x.dilation == 1 &&
+      node.inputs[1] = packed(bySlice(node.inputs[1], conv.groups), 2);
+      return;
+    }
+    node.inputs[1] = packed(split(node.inputs[1], 3, conv.groups, {3, 0, 1, 2, 4}), 1);
+    if (conv.groups == 1 && depth < kShallowChannels && conv.window.x.size > 1 && conv.window.x.dilation == 1 &&
                conv.window.x.padding < conv.window.x.size && conv.window.x.stride <= conv.window.x.size) {
       node.inputs[0] = withWindowAsChannels(node.inputs[0], std::exchange(conv.window.x, {}), node.type.shape[2]);
     }
@@ -122,17 +123,29 @@ class Selection {
   ValueId withWindowAsChannels(ValueId images, WindowAxis window, uint32_t outputWidth) {
     Shape shape = graph_.shapeOf(images);
     const uint32_t width = std::max(shape[2] + window.padding, ((outputWidth - 1) * window.stride) + window.size);
-    if (std::exchange(shape[2], width) != width) {
-      images = graph_.add(op::Pad{op::Pad::Mode::Constant, {0, 0, window.padding, 0}},
-                          {images, scalar(graph_, DataType::Float32, 0)}, {DataType::Float32, shape});
-    }
+    shape[2] = width;
+    images = padded(images, {0, 0, window.padding, 0}, shape);
     Strides strides = denseStrides(shape);
     strides[2] *= static_cast<int32_t>(window.stride);
     return graph_.add(op::View{0, strides}, {images}, {DataType::Float32, {shape[0], shape[1], outputWidth, window.size * shape[3]}});
   }
 
-  /// A filter with `axis` split into groups, and its five axes then put in `order`.
-  ValueId byGroup(ValueId filter, size_t axis, uint32_t groups, const Axes& order) {
+  /// A filter as [groups slices KH KW depth O/groups], for Winograd.
+  ValueId bySlice(ValueId filter, uint32_t groups) {
+    Shape shape = graph_.shapeOf(filter);
+    const uint32_t slices = divideUp(shape[2], kernels::winograd::sliceDepth(shape[2]));
+    shape[2] = slices * kernels::winograd::sliceDepth(shape[2]);
+    return split(split(padded(filter, {0, 0, 0, 0}, shape), 3, groups, {3, 0, 1, 2, 4}), 3, slices, {0, 3, 1, 2, 4, 5});
+  }
+
+  /// `x` with zeros around it.
+  ValueId padded(ValueId x, const Shape& before, const Shape& shape) {
+    if (graph_.shapeOf(x) == shape) return x;
+    return graph_.add(op::Pad{op::Pad::Mode::Constant, before}, {x, scalar(graph_, DataType::Float32, 0)}, {DataType::Float32, shape});
+  }
+
+  /// A filter with `axis` split in two, the first of size `groups`, and its axes then put in `order`.
+  ValueId split(ValueId filter, size_t axis, uint32_t groups, const Axes& order) {
     auto [view, source] = asView(graph_, filter);
     Shape shape = graph_.shapeOf(filter);
     shape[axis] /= groups;
@@ -144,12 +157,12 @@ class Selection {
   }
 
   /// Weights that several nodes share are packed once.
-  ValueId packed(ValueId matrices, uint32_t batchAxes, uint32_t width) {
+  ValueId packed(ValueId matrices, uint32_t batchAxes) {
     const Shape& shape = graph_.shapeOf(matrices);
     TensorType type{DataType::Float32, Shape(shape.begin(), shape.begin() + batchAxes)};
-    type.shape.push_back(divideUp(shape.back(), width));
+    type.shape.push_back(divideUp(shape.back(), kPanelWidth));
     type.shape.push_back(elementCount(shape, batchAxes, shape.size() - 1));
-    type.shape.push_back(width);
+    type.shape.push_back(kPanelWidth);
 
     const auto [view, source] = asView(graph_, matrices);
     const ValueId root = unshaped(graph_, source);
@@ -160,7 +173,7 @@ class Selection {
       const bool sameElements = graph_.shapeOf(other) == shape && otherView.offset == view.offset && otherView.strides == view.strides;
       if (sameElements && graph_.typeOf(earlier) == type) return earlier;
     }
-    return packsOf_[root].emplace_back(graph_.add(op::Pack{batchAxes, width}, {matrices}, type));
+    return packsOf_[root].emplace_back(graph_.add(op::Pack{batchAxes}, {matrices}, type));
   }
 
   Graph& graph_;

@@ -61,7 +61,7 @@ void pointAtWindows(const ConvGeometry& geometry, const float* input, const floa
 
 }  // namespace
 
-void convolveDirect(const ConvGeometry& geometry, const float* input, Panels filter, size_t firstPixel,
+void convolveDirect(const ConvGeometry& geometry, const float* input, Panels filter, size_t tapDepth, size_t firstPixel,
                     const Finish& finish, Matrix result, std::byte* scratch) {
   const size_t depth = geometry.groupDepth();
   const size_t tapCount = geometry.window.taps();
@@ -69,7 +69,7 @@ void convolveDirect(const ConvGeometry& geometry, const float* input, Panels fil
   auto* starts = reinterpret_cast<const float**>(zeros + kMaxDepth);
   fillZeros({zeros, 0, 1, std::min(depth, kMaxDepth)});
 
-  const size_t tapsAtOnce = depth <= kMaxDepth ? kMaxTaps : 1;
+  const size_t tapsAtOnce = depth <= kMaxDepth && depth == tapDepth ? kMaxTaps : 1;
   const size_t pixelsAtOnce = roundUp(divideUp(result.rows, divideUp(result.rows, kMaxPixels)), kBlockRows);
   for (size_t row = 0; row < result.rows; row += pixelsAtOnce) {
     const Matrix block{result.data + (row * result.stride), result.stride, std::min(pixelsAtOnce, result.rows - row),
@@ -80,7 +80,7 @@ void convolveDirect(const ConvGeometry& geometry, const float* input, Panels fil
       for (size_t channel = 0; channel < depth; channel += kMaxDepth) {
         const bool last = taps.end == tapCount && channel + kMaxDepth >= depth;
         pointAtWindows(geometry, input + channel, zeros, pixels, taps, starts);
-        gemm(PiecedRows{starts, kTableStride, taps.size()}, filter.from((tap * depth) + channel, 0),
+        gemm(PiecedRows{starts, kTableStride, taps.size()}, filter.from((tap * tapDepth) + channel, 0),
              std::min(kMaxDepth, depth - channel), finish.from(row, 0).partial(block, tap + channel == 0, last), block);
       }
     }

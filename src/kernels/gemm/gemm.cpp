@@ -16,16 +16,6 @@ using simd::unroll;
 /// Longer sums are added up in parts, which keeps them accurate and keeps a block of rows in the first-level cache.
 constexpr size_t kMaxDepth = 1024;
 
-// WebAssembly has no prefetch, and weights that come from main memory arrive too slowly for a few rows. So all rows
-// pass over one strip of weights, and meanwhile the microkernel reads a byte at each turn from each quarter of the next.
-// Four such streams keep the processor's own prefetcher far enough ahead.
-constexpr size_t kStreams = 4;
-constexpr size_t kStreamBytes = 16 << 10;
-constexpr size_t kStripFloats = kStreams * kStreamBytes / sizeof(float);
-/// Bytes for each turn. The slow pace takes eight blocks of rows to cross a strip, and the quick one two.
-constexpr size_t kSlowPace = 1;
-constexpr size_t kQuickPace = 4;
-
 struct Product {
   PiecedRows a;
   Panels b;
@@ -34,9 +24,7 @@ struct Product {
   bool clamps = false;
   float* result;
   size_t resultStride;
-  /// Where the first stream stands, and how it moves. The pace is zero if there is no looking ahead.
-  const volatile uint8_t* ahead = nullptr;
-  size_t pace = 0;
+  Lookahead::Leg ahead;
 };
 
 template <bool kInteger>
@@ -52,7 +40,7 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
   constexpr size_t kVectors = 2 * kPanels;
   const size_t depthStride = kPace != 0 ? kPanelWidth : product.b.depthStride;
   const size_t panelStride = product.b.panelStride;
-  const volatile uint8_t* ahead = product.ahead;
+  const volatile uint8_t* ahead = product.ahead.start;
   for (size_t group = 0; group < count; ++group) {
     const size_t column = group * kPanels * kPanelWidth;
     std::array<std::array<F32, kVectors>, kRows> sums;
@@ -74,7 +62,7 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
         k = opaque(k);  // Or each address would get a counter of its own.
         if constexpr (kPace != 0) {
           const volatile uint8_t* streams = ahead + (k * ptrdiff_t{kPace});
-          unroll<kStreams>([&](auto stream) { std::ignore = uint8_t{streams[stream * kStreamBytes]}; });
+          unroll<Lookahead::kStreams>([&](auto stream) { std::ignore = uint8_t{streams[stream * Lookahead::kStreamBytes]}; });
         }
         std::array<F32, kVectors> weights;
         unroll<kVectors>([&](auto v) { weights[v] = simd::load(b + (v / 2 * panelStride) + (v % 2 * 4)); });
@@ -126,8 +114,9 @@ constexpr auto kByRows = []<size_t... kIndex>(std::index_sequence<kIndex...>) {
 
 WEBNN_INLINE Microkernel microkernelFor(const Product& product, size_t rows) {
   if (product.finish.scales != nullptr) return kByRows<kIntegerRows, 0, true>[rows - 1];
-  if (product.pace == 0) return kByRows<kBlockRows, 0>[rows - 1];
-  return (product.pace == kSlowPace ? kByRows<kBlockRows, kSlowPace> : kByRows<kBlockRows, kQuickPace>)[rows - 1];
+  if (product.ahead.pace == Lookahead::kSlowPace) return kByRows<kBlockRows, Lookahead::kSlowPace>[rows - 1];
+  if (product.ahead.pace == Lookahead::kQuickPace) return kByRows<kBlockRows, Lookahead::kQuickPace>[rows - 1];
+  return kByRows<kBlockRows, 0>[rows - 1];
 }
 
 Product fromColumn(Product product, size_t column) {
@@ -142,7 +131,7 @@ Product fromColumn(Product product, size_t column) {
   std::array<float, kBlockRows * kPanelWidth> buffer;
   float* result = std::exchange(product.result, buffer.data());
   const size_t stride = std::exchange(product.resultStride, kPanelWidth);
-  product.pace = 0;
+  product.ahead = {};
   microkernelFor(product, rows)(product, 1);
   copyRows({buffer.data(), kPanelWidth}, {result, stride, rows, columns});
 }
@@ -169,49 +158,70 @@ Product fromColumn(Product product, size_t column) {
   }
 }
 
-/// Runs the microkernel over a product whose depth is `units` pieces or single columns of a, each `unitDepth` deep.
-/// `pointTo(row, units)` gives the left-hand rows of a block.
-WEBNN_INLINE void multiply(Panels b, size_t units, size_t unitDepth, const Finish& finish, Matrix result, auto pointTo) {
+/// Takes all rows over the whole of `b`. `product` comes with all but its rows, which are `plain` if that is set.
+void multiplyBlocks(Product& product, Rows plain, const Matrix& result, Lookahead& lookahead) {
   // Blocks of nearly one height, so that none is too short to keep the multipliers busy.
-  const size_t blocks = finish.scales != nullptr ? divideUp(result.rows, kIntegerRows) : divideUp(result.rows, kBlockRows);
+  const size_t blocks = product.finish.scales != nullptr ? divideUp(result.rows, kIntegerRows) : divideUp(result.rows, kBlockRows);
   const size_t shortest = result.rows / blocks;
   const size_t taller = result.rows % blocks;
-  const size_t depth = units * unitDepth;
-  const size_t partUnits = depth <= kMaxDepth || finish.scales != nullptr ? units : divideUp(units, divideUp(depth, kMaxDepth));
-  const bool looksAhead = b.end != nullptr && blocks > 1;
-  const size_t stripWidth = looksAhead ? std::max(roundDown(kStripFloats / depth, kPanelWidth), kPanelWidth) : result.columns;
+  const size_t turns = product.a.pieces * product.depth * (result.columns / kPanelWidth);
+  const bool isSimple = shortest > 2 && result.columns % kPanelWidth == 0;
+  std::array<const float*, kBlockRows> starts;
+  if (plain.data != nullptr) product.a.starts = starts.data();
+  product.clamps = product.finish.lowest != Finish{}.lowest || product.finish.highest != Finish{}.highest;
 
-  for (size_t column = 0; column < result.columns; column += stripWidth) {
-    const Matrix strip{result.data + column, result.stride, result.rows, std::min(stripWidth, result.columns - column)};
-    const size_t pace = blocks * strip.columns * depth * kSlowPace / kPanelWidth >= kStreamBytes ? kSlowPace : kQuickPace;
-    const float* next = b.from(0, column + roundUp(strip.columns, kPanelWidth)).data;
-    size_t crossed = 0;
-    for (size_t unit = 0; unit < units; unit += partUnits) {
-      const Range part{unit, std::min(unit + partUnits, units)};
-      Product product{.b = b.from(unit * unitDepth, column),
-                      .finish = finish.from(0, column).partial(strip, unit == 0, part.end == units),
-                      .result = strip.data,
-                      .resultStride = strip.stride};
-      product.clamps = product.finish.lowest != Finish{}.lowest || product.finish.highest != Finish{}.highest;
-      for (size_t block = 0, row = 0; block < blocks; ++block) {
-        const size_t rows = shortest + (block < taller ? 1 : 0);
-        product.a = pointTo(row, part);
-        product.depth = unitDepth * part.size() / product.a.pieces;
-        const size_t advance = pace * unitDepth * part.size() * (strip.columns / kPanelWidth);
-        product.pace = 0;
-        if (looksAhead && crossed < kStreamBytes) {
-          const size_t reach = ((kStreams - 1) * kStreamBytes) + crossed + advance;
-          const ptrdiff_t spare = (b.end - next) * static_cast<ptrdiff_t>(sizeof(float)) - static_cast<ptrdiff_t>(reach);
-          product.ahead = reinterpret_cast<const uint8_t*>(next) + crossed + std::min<ptrdiff_t>(spare, 0);
-          product.pace = b.end > next && reach <= 2 * kStripFloats * sizeof(float) ? pace : 0;
-          crossed += advance;
-        }
-        multiplyRows(product, rows, strip.columns);
-        row += rows;
-        product.result += rows * strip.stride;
-        if (product.finish.addend.data != nullptr) product.finish.addend.data += rows * product.finish.addend.stride;
-      }
+  for (size_t block = 0; block < blocks; ++block) {
+    const size_t rows = shortest + (block < taller ? 1 : 0);
+    if (plain.data != nullptr) {
+      unroll<kBlockRows>([&](auto r) { starts[r] = plain.data + (r * plain.stride); });
+      plain.data += rows * plain.stride;
     }
+    product.ahead = lookahead.take(turns);
+    if (isSimple) {
+      microkernelFor(product, rows)(product, result.columns / kPanelWidth);
+    } else {
+      multiplyRows(product, rows, result.columns);
+    }
+    if (plain.data == nullptr) product.a.starts += rows;
+    product.result += rows * result.stride;
+    if (product.finish.addend.data != nullptr) product.finish.addend.data += rows * product.finish.addend.stride;
+  }
+}
+
+/// Takes a long sum in parts: runs of pieces if `a` has them, and otherwise runs of the columns of `plain`.
+[[gnu::noinline]] void multiplyParts(Rows plain, const PiecedRows& a, Panels b, size_t depth, const Finish& finish,
+                                     const Matrix& result, Lookahead& lookahead) {
+  const bool isPieced = plain.data == nullptr;
+  const size_t units = isPieced ? a.pieces : depth;
+  const size_t total = a.pieces * depth;
+  const size_t partUnits = total <= kMaxDepth || finish.scales != nullptr ? units : divideUp(units, divideUp(total, kMaxDepth));
+  for (size_t unit = 0; unit < units; unit += partUnits) {
+    const size_t count = std::min(partUnits, units - unit);
+    Product product{.a = isPieced ? PiecedRows{a.starts + (unit * a.stride), a.stride, count} : PiecedRows{nullptr, 0, 1, unit},
+                    .b = b.from(isPieced ? unit * depth : unit, 0),
+                    .depth = isPieced ? depth : count,
+                    .finish = finish.partial(result, unit == 0, unit + count == units),
+                    .result = result.data,
+                    .resultStride = result.stride};
+    multiplyBlocks(product, plain, result, lookahead);
+  }
+}
+
+/// Takes large weights a strip at a time, fetching each while the one before is in use.
+void multiplyStrips(Rows plain, const PiecedRows& a, Panels b, size_t depth, const Finish& finish, const Matrix& result) {
+  const size_t total = a.pieces * depth;
+  if (b.end == nullptr || result.rows <= kBlockRows) {
+    Lookahead none;
+    multiplyParts(plain, a, b, depth, finish, result, none);
+    return;
+  }
+  const size_t strips = divideUp(result.columns, std::max(roundDown(Lookahead::kFloats / total, kPanelWidth), kPanelWidth));
+  const size_t width = roundUp(divideUp(result.columns, strips), kPanelWidth);
+  for (size_t column = 0; column < result.columns; column += width) {
+    const Matrix strip{result.data + column, result.stride, result.rows, std::min(width, result.columns - column)};
+    Lookahead lookahead(b.from(0, column + roundUp(strip.columns, kPanelWidth)).data, b.end, width * total,
+                        turnsOf(strip.rows, strip.columns, total));
+    multiplyParts(plain, a, b.from(0, column), depth, finish.from(0, column), strip, lookahead);
   }
 }
 
@@ -236,17 +246,15 @@ Finish Finish::partial(const Matrix& result, bool first, bool last) const {
 }
 
 void gemm(Rows a, Panels b, size_t depth, const Finish& finish, Matrix result) {
-  std::array<const float*, kBlockRows> starts;
-  multiply(b, depth, 1, finish, result, [&](size_t row, Range part) {
-    unroll<kBlockRows>([&](auto r) { starts[r] = a.data + ((row + r) * a.stride); });
-    return PiecedRows{starts.data(), 0, 1, part.begin};
-  });
+  multiplyStrips(a, {nullptr, 0, 1}, b, depth, finish, result);
+}
+
+void gemm(Rows a, Panels b, size_t depth, const Finish& finish, Matrix result, Lookahead& lookahead) {
+  multiplyParts(a, {nullptr, 0, 1}, b, depth, finish, result, lookahead);
 }
 
 void gemm(PiecedRows a, Panels b, size_t pieceDepth, const Finish& finish, Matrix result) {
-  multiply(b, a.pieces, pieceDepth, finish, result, [&](size_t row, Range part) {
-    return PiecedRows{a.starts + (part.begin * a.stride) + row, a.stride, part.size(), a.offset};
-  });
+  multiplyStrips({}, a, b, pieceDepth, finish, result);
 }
 
 }  // namespace webnn::kernels

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <limits>
 
+#include "base/arithmetic.h"
+#include "kernels/gemm/lookahead.h"
 #include "kernels/gemm/matrix.h"
 #include "simd/vec.h"
 
@@ -33,8 +35,9 @@ struct Panels {
   /// The end of the packed weights that the panels are part of, if those after them are worth fetching early.
   const float* end = nullptr;
 
-  [[gnu::always_inline]] static Panels packed(const float* data, size_t depth, const float* end = nullptr) {
-    return {data, kPanelWidth, depth * kPanelWidth, end};
+  /// `size` counts the floats of the weights that start here. Small ones are not worth fetching early.
+  [[gnu::always_inline]] static Panels packed(const float* data, size_t depth, size_t size = 0) {
+    return {data, kPanelWidth, depth * kPanelWidth, size > 2 * Lookahead::kFloats ? data + size : nullptr};
   }
   [[gnu::always_inline]] static Panels rowMajor(const float* data, size_t rowStride) {
     return {data, rowStride, kPanelWidth};
@@ -66,7 +69,14 @@ struct Finish {
   [[nodiscard]] Finish partial(const Matrix& result, bool first, bool last) const;
 };
 
+/// The turns that the microkernel makes in a product.
+constexpr size_t turnsOf(size_t rows, size_t columns, size_t depth) {
+  return divideUp(rows, kBlockRows) * (columns / kPanelWidth) * depth;
+}
+
 void gemm(Rows a, Panels b, size_t depth, const Finish& finish, Matrix result);
+/// Fetches what the caller will need next as it goes.
+void gemm(Rows a, Panels b, size_t depth, const Finish& finish, Matrix result, Lookahead& lookahead);
 void gemm(PiecedRows a, Panels b, size_t pieceDepth, const Finish& finish, Matrix result);
 
 }  // namespace webnn::kernels

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "kernels/finite.h"
 #include "kernels/gemm/gemm.h"
 #include "kernels/opaque.h"
 #include "simd/vec.h"
@@ -115,7 +116,7 @@ bool multiplyRow(const BlockWeights& weights, const float* prepared, Range panel
   for (size_t panel = panels.begin; panel != panels.end; ++panel, result += kPanelWidth) {
     total += (weights.bits == 4 ? multiplyPanel<4> : multiplyPanel<8>)(weights, prepared, panel, result);
   }
-  return wasm_i32x4_all_true(total - total == 0);
+  return allFinite(total);
 }
 
 }  // namespace webnn::kernels

@@ -1,7 +1,6 @@
 #include "runtime/steps/conv_operands.h"
 
 #include "kernels/convolution/direct.h"
-#include "runtime/steps/product_tiling.h"
 
 namespace webnn {
 namespace {
@@ -44,9 +43,9 @@ ConvOperands::ConvOperands(const Planner& planner, Finishing::InKernel inKernel)
 
 kernels::Panels ConvOperands::panels(const Frame& frame, size_t group, size_t column) const {
   const size_t groupSize = roundUp(geometry.groupWidth(), kernels::kPanelWidth) * depth();
-  const size_t size = groupSize * geometry.groups;
-  const float* weights = frame.at<float>(filter);
-  return kernels::Panels::packed(weights + (group * groupSize), depth(), size > kFloatsInCache ? weights + size : nullptr).from(0, column);
+  kernels::Panels weights = kernels::Panels::packed(frame.at<float>(filter), depth(), groupSize * geometry.groups);
+  weights.data += group * groupSize;
+  return weights.from(0, column);
 }
 
 kernels::Matrix ConvOperands::block(const Frame& frame, Range pixels, Range channels) const {
@@ -66,7 +65,7 @@ void ConvOperands::multiply(const Frame& frame, size_t group, kernels::Panels we
     const size_t stride = geometry.input.pixelStride;
     kernels::gemm(kernels::Rows{source + (pixel * stride), stride}, weights, depth(), finish, result);
   } else {
-    kernels::convolveDirect(geometry, source, weights, pixel, finish, result, frame.scratch);
+    kernels::convolveDirect(geometry, source, weights, geometry.groupDepth(), pixel, finish, result, frame.scratch);
   }
 }
 

@@ -35,11 +35,8 @@ void plan(const op::MatMul& product, Planner& planner) {
   const Batches aBatches(result.shape, a, batchAxes);
   const Batches bBatches(result.shape, b, batchAxes);
   const Batches resultBatches(result.shape, result, batchAxes);
-  const kernels::Panels layout =
-      product.packed ? kernels::Panels::packed(nullptr, depth) : kernels::Panels::rowMajor(nullptr, b.strides[rowAxis]);
-
-  const size_t rightFloats = b.count();
-  const bool ahead = product.packed && rightFloats > kFloatsInCache;
+  const size_t bStride = b.strides[rowAxis];
+  const size_t bSize = b.count();
 
   const Finishing finishing(planner);
   const ProductTiling tiling(planner, {aBatches.count(), rows, result.shape.back(), depth}, finishing.nanosecondsPerElement());
@@ -48,9 +45,9 @@ void plan(const op::MatMul& product, Planner& planner) {
     const size_t column = tile.columns.begin;
     for (size_t batch = tile.batches.begin; batch < tile.batches.end; ++batch) {
       const size_t row = (batch * rows) + tile.rows.begin;
-      kernels::Panels panels = layout;
-      panels.data = frame.at<float>(right) + bBatches.offsetOf(batch);
-      if (ahead) panels.end = frame.at<float>(right) + rightFloats;
+      kernels::Panels panels = product.packed ? kernels::Panels::packed(frame.at<float>(right), depth, bSize)
+                                              : kernels::Panels::rowMajor(frame.at<float>(right), bStride);
+      panels.data += bBatches.offsetOf(batch);
       const kernels::Matrix block{
           frame.at<float>(target) + resultBatches.offsetOf(batch) + (tile.rows.begin * resultStride) + column, resultStride,
           tile.rows.size(), tile.columns.size()};

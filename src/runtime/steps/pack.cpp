@@ -18,7 +18,7 @@ constexpr size_t kPanelsAtOnce = 4;
 void plan(const op::Pack& pack, Planner& planner) {
   const Tensor& source = planner.input(0);
   const Batches batches(source.shape, source, pack.batchAxes);
-  const size_t width = pack.width;
+  const size_t width = planner.output().shape.back();
   const size_t columns = source.shape.back();
   const int32_t columnStride = source.strides.back();
   const size_t panels = divideUp(columns, width);
@@ -34,7 +34,7 @@ void plan(const op::Pack& pack, Planner& planner) {
     targetStride *= static_cast<int32_t>(source.shape[axis]);
   }
   loops[0] = {1, panels == 1 ? 0 : columnStride * static_cast<int32_t>(width), targetStride};
-  loops[inner] = {pack.width, columnStride, 1};
+  loops[inner] = {static_cast<uint32_t>(width), columnStride, 1};
 
   const double panelNanoseconds = panelSize * kNanosecondsPerElement;
   const Tiling tiling = planner.split(batches.count() * panels, panelNanoseconds, kPanelsAtOnce);

@@ -13,9 +13,6 @@ inline constexpr double kNanosecondsPerMultiplyAdd = 0.033;
 /// With fewer rows than this, a matrix that changes at each run is read where it lies.
 inline constexpr size_t kRowsWorthPacking = 4 * kernels::kBlockRows;
 
-/// Weights of up to this size come from the cache, or cost too little to be fetched early.
-inline constexpr size_t kFloatsInCache = 32 << 10;
-
 /// Cuts a batch of products into tiles. A tile's share of the right-hand matrix stays in the second-level cache while
 /// its rows pass over it, and consecutive tiles share whichever operand is the larger.
 class ProductTiling {

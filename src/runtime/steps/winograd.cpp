@@ -1,7 +1,9 @@
-#include "kernels/convolution/winograd.h"
+#include "kernels/winograd/winograd.h"
 
 #include <limits>
+#include <tuple>
 
+#include "kernels/convolution/direct.h"
 #include "runtime/steps/conv_costs.h"
 #include "runtime/steps/conv_operands.h"
 
@@ -9,6 +11,7 @@ namespace webnn {
 namespace {
 
 namespace winograd = kernels::winograd;
+using kernels::kPanelWidth;
 
 /// Past this a tile's transformed data leave the second-level cache.
 constexpr size_t kTileBytes = 1100 << 10;
@@ -16,64 +19,98 @@ static_assert(kTileBytes <= kScratchBytes);
 constexpr size_t kMaxColumns = 512;
 constexpr size_t kMaxPatches = 96;
 
-struct Tiles {
-  Tiling patches;
-  Tiling columns;
-  double nanoseconds = std::numeric_limits<double>::infinity();
+class Winograd {
+ public:
+  explicit Winograd(const Planner& planner)
+      : conv_(planner, Finishing::InKernel::BiasAndClamp),
+        patching_(conv_.geometry.output, bestPatches(conv_.geometry.output, depth(), conv_.geometry.groupWidth()).side),
+        sliceDepth_(winograd::sliceDepth(depth())),
+        sliceStride_(elementCount(planner.input(1).shape, 2, 5)),
+        filterSize_(planner.input(1).count()) {
+    cut(planner.threads());
+  }
+
+  [[nodiscard]] Step step() const {
+    const size_t perGroup = patches_.tiles() * columns_.tiles();
+    return {.name = "winograd conv",
+            .tiles = conv_.geometry.groups * perGroup,
+            .nanoseconds = tileNanoseconds(patches_, columns_) * conv_.geometry.groups * perGroup,
+            .flops = 2 * conv_.outputs() * conv_.depth(),
+            .run = [*this, perGroup](const Frame& frame, size_t tile) {
+              run(frame, tile / perGroup, patches_[tile % perGroup / columns_.tiles()], columns_[tile % columns_.tiles()]);
+            }};
+  }
+
+ private:
+  [[nodiscard]] size_t depth() const { return conv_.geometry.groupDepth(); }
+
+  [[nodiscard]] double tileNanoseconds(const Tiling& patches, const Tiling& columns) const {
+    return winogradNanoseconds(patching_.side, patches.itemsPerTile, depth(), columns.itemsPerTile);
+  }
+
+  /// Each tile transforms its own input and filter, so large ones waste the least, but all threads must stay busy.
+  void cut(size_t threads) {
+    double least = std::numeric_limits<double>::infinity();
+    for (size_t width = 2 * kPanelWidth; width <= kMaxColumns; width *= 2) {
+      const Tiling columns = Tiling::evenly(conv_.geometry.groupWidth(), width, kPanelWidth);
+      for (size_t count = kernels::kBlockRows; count <= kMaxPatches; ++count) {
+        const Tiling patches = Tiling::evenly(patching_.count(), count);
+        if (winograd::scratchBytes(patching_.side, patches.itemsPerTile, depth(), columns.itemsPerTile) > kTileBytes) break;
+        const double time = divideUp(conv_.geometry.groups * patches.tiles() * columns.tiles(), threads) * tileNanoseconds(patches, columns);
+        if (time < least) std::tie(least, patches_, columns_) = std::tuple(time, patches, columns);
+      }
+    }
+  }
+
+  /// Computes a row of pixels without the transforms.
+  void convolveDirectly(const Frame& frame, const float* input, kernels::Panels filter, size_t pixel, const kernels::Finish& finish,
+                        const kernels::Matrix& result) const {
+    kernels::ConvGeometry slice = conv_.geometry;
+    slice.groups = 1;
+    for (size_t channel = 0; channel < depth(); channel += sliceDepth_, filter.data += sliceStride_) {
+      slice.input.channels = std::min(sliceDepth_, depth() - channel);
+      kernels::convolveDirect(slice, input + channel, filter, sliceDepth_, pixel,
+                              finish.partial(result, channel == 0, channel + sliceDepth_ >= depth()), result, frame.scratch);
+    }
+  }
+
+  void run(const Frame& frame, size_t group, Range patches, Range columns) const {
+    const auto& [in, out, window, groups] = conv_.geometry;
+    const Range channels{(group * conv_.geometry.groupWidth()) + columns.begin, (group * conv_.geometry.groupWidth()) + columns.end};
+    const float* input = frame.at<float>(conv_.input) + (group * depth());
+    kernels::Panels filter = kernels::Panels::packed(frame.at<float>(conv_.filter), window.taps() * sliceDepth_, filterSize_).from(0, columns.begin);
+    filter.data += filterSize_ / groups * group;
+    const kernels::Finish finish = conv_.finishing.inKernel(frame, 0, channels.begin);
+    const winograd::Tile tile{patching_, patches, columns.size(), frame.scratch};
+
+    winograd::multiply(tile, conv_.geometry, input, filter, sliceStride_);
+    for (size_t patch = patches.begin; patch < patches.end;) {
+      const winograd::Strip strip = patching_.firstStrip({patch, patches.end});
+      const size_t corner = (((strip.image * out.height) + strip.y) * out.width) + strip.x;
+      const uint32_t failures = winograd::finishStrip(tile, strip, patch, finish, conv_.block(frame, {corner, corner}, channels).data);
+      for (size_t y = 0; y < strip.height; ++y) {
+        const Range row{corner + (y * out.width), corner + (y * out.width) + strip.width};
+        for (size_t index = 0; failures >> index != 0; ++index) {
+          const Range pixels{row.begin + (index * patching_.side), std::min(row.begin + ((index + 1) * patching_.side), row.end)};
+          if (((failures >> index) & 1U) != 0) convolveDirectly(frame, input, filter, pixels.begin, finish, conv_.block(frame, pixels, channels));
+        }
+        conv_.finishing.afterKernel(frame, conv_.block(frame, row, channels), row.begin, channels.begin);
+      }
+      patch += strip.patches;
+    }
+  }
+
+  ConvOperands conv_;
+  winograd::Patching patching_;
+  size_t sliceDepth_;
+  size_t sliceStride_;
+  size_t filterSize_;
+  Tiling patches_;
+  Tiling columns_;
 };
-
-/// Each tile transforms its own input and filter, so large ones waste the least, but all threads must stay busy.
-Tiles bestTiles(const kernels::ConvGeometry& geometry, size_t threads) {
-  const size_t patches = winograd::patchCount(geometry.output);
-  const size_t columns = geometry.groupWidth();
-  Tiles best;
-  for (size_t width = 2 * kernels::kPanelWidth; width <= kMaxColumns; width *= 2) {
-    for (size_t count = kernels::kBlockRows; count <= kMaxPatches; ++count) {
-      Tiles tiles{Tiling::evenly(patches, count), Tiling::evenly(columns, width, kernels::kPanelWidth)};
-      if (winograd::scratchBytes(tiles.patches.itemsPerTile, geometry.groupDepth(), tiles.columns.itemsPerTile) > kTileBytes) break;
-      tiles.nanoseconds = divideUp(geometry.groups * tiles.patches.tiles() * tiles.columns.tiles(), threads) *
-                          winogradNanoseconds(tiles.patches.itemsPerTile, geometry.groupDepth(), tiles.columns.itemsPerTile);
-      if (tiles.nanoseconds < best.nanoseconds) best = tiles;
-    }
-  }
-  return best;
-}
-
-void runTile(const ConvOperands& conv, const Frame& frame, size_t group, Range patches, Range columns) {
-  const kernels::ConvGeometry& geometry = conv.geometry;
-  const kernels::Images& out = geometry.output;
-  const size_t channel = (group * geometry.groupWidth()) + columns.begin;
-  winograd::multiply(geometry, frame.at<float>(conv.input) + (group * geometry.groupDepth()),
-                     conv.panels(frame, group, columns.begin), patches, columns.size(), frame.scratch);
-  for (size_t patch = patches.begin; patch < patches.end;) {
-    const winograd::Strip strip = winograd::firstStrip(out, {patch, patches.end});
-    const size_t corner = (((strip.image * out.height) + strip.y) * out.width) + strip.x;
-    const auto rowAt = [&](size_t pixel) { return conv.block(frame, {pixel, pixel + strip.width}, {channel, channel + columns.size()}); };
-    const bool finite = winograd::finishStrip(out, strip, patch - patches.begin, patches.size(), columns.size(),
-                                              conv.finishing.inKernel(frame, 0, channel), rowAt(corner).data, frame.scratch);
-    for (size_t y = 0; y < strip.height; ++y) {
-      const size_t pixel = corner + (y * out.width);
-      if (!finite) conv.multiply(frame, pixel, channel, rowAt(pixel));
-      conv.finishing.afterKernel(frame, rowAt(pixel), pixel, channel);
-    }
-    patch += strip.patches();
-  }
-}
 
 }  // namespace
 
-void planWinograd(Planner& planner) {
-  const ConvOperands conv(planner, Finishing::InKernel::BiasAndClamp);
-  const Tiles tiles = bestTiles(conv.geometry, planner.threads());
-  const size_t perGroup = tiles.patches.tiles() * tiles.columns.tiles();
-  planner.add({.name = "winograd conv",
-               .tiles = conv.geometry.groups * perGroup,
-               .nanoseconds = tiles.nanoseconds * planner.threads(),
-               .flops = 2 * conv.outputs() * conv.depth(),
-               .run = [=](const Frame& frame, size_t tile) {
-                 const size_t across = tiles.columns.tiles();
-                 runTile(conv, frame, tile / perGroup, tiles.patches[tile % perGroup / across], tiles.columns[tile % across]);
-               }});
-}
+void planWinograd(Planner& planner) { planner.add(Winograd(planner).step()); }
 
 }  // namespace webnn

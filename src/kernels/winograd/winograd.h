@@ -1,0 +1,64 @@
+// Winograd's algorithm for 3×3 filters at stride 1. A patch of 4×4 outputs takes 36 multiplications in place of 144,
+// and one of 5×5 takes 49 in place of 225. Each of those positions is a matrix product over patches and channels.
+//
+// The filter is stored as it came, and transformed a slice at a time, just before use. That costs as much as two more
+// patches, and saves holding it and reading it at four times the size.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/arithmetic.h"
+#include "kernels/convolution/geometry.h"
+#include "kernels/gemm/gemm.h"
+
+namespace webnn::kernels::winograd {
+
+/// The filter is packed in slices of this many input channels, as [slices panels 9 depth kPanelWidth].
+size_t sliceDepth(size_t channels);
+
+/// A run of patches in one row of patches. Its place and size are in pixels of the output.
+struct Strip {
+  size_t image;
+  size_t y;
+  size_t x;
+  size_t height;
+  size_t width;
+  size_t patches;
+};
+
+/// The output cut into patches, which are numbered row by row.
+struct Patching {
+  Patching(const Images& images, size_t patchSide)
+      : output(images), side(patchSide), across(divideUp(images.width, side)), down(divideUp(images.height, side)) {}
+
+  [[nodiscard]] size_t count() const { return output.count * down * across; }
+  /// The strip that starts with the first of `patches`, and takes in some more of them.
+  [[nodiscard]] Strip firstStrip(Range patches) const;
+
+  Images output;
+  /// 4 or 5.
+  size_t side;
+  size_t across;
+  size_t down;
+};
+
+size_t scratchBytes(size_t side, size_t patches, size_t inputChannels, size_t outputChannels);
+
+/// Some patches in some output channels, worked on in `scratch`.
+struct Tile {
+  const Patching& patching;
+  Range patches;
+  size_t columns;
+  std::byte* scratch;
+};
+
+/// Leaves the tile's transformed sums in its scratch memory. `filter` is the first slice, from the tile's first column on.
+void multiply(const Tile& tile, const ConvGeometry& geometry, const float* input, Panels filter, size_t sliceStride);
+
+/// Turns the sums of `strip`, which starts with `patch`, into the pixels from `result` on. Returns a bit for each patch
+/// that is not all finite: the transforms spread a NaN or an infinity over a patch, so it must then be computed directly.
+/// That may use the first kDirectScratchBytes of scratch.
+uint32_t finishStrip(const Tile& tile, const Strip& strip, size_t patch, const Finish& finish, float* result);
+
+}  // namespace webnn::kernels::winograd
