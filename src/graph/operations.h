@@ -131,8 +131,9 @@ struct Resample {
 
 /// (a [… M K], b [… K N]): both have the result's rank, and their leading axes broadcast.
 struct MatMul {
-  /// Whether b has been through Pack. The runtime sets it.
-  bool packed = false;
+  /// The runtime picks the algorithm. For the last two it puts b through Pack.
+  enum class Algorithm : uint8_t { ByRows, ByColumns, Packed, Strassen };
+  Algorithm algorithm = Algorithm::ByRows;
 };
 
 /// (x [N H W C], filter [KH KW C/groups O]): the result is channels last too.
@@ -142,7 +143,7 @@ struct Conv {
 
   /// The runtime picks the algorithm, and puts the filter through Pack as that needs. But an Integer convolution comes
   /// from a pass, and takes (Pairs, QuantizedWeights…), with runs of two codes and one block.
-  enum class Algorithm : uint8_t { Gemm, Depthwise, Winograd, Integer };
+  enum class Algorithm : uint8_t { Gemm, Depthwise, Winograd, Strassen, Integer };
   Algorithm algorithm = Algorithm::Gemm;
   /// The result is never stored whole: the one convolution that reads it computes it, a band of rows at a time.
   bool streamed = false;

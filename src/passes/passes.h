@@ -15,6 +15,10 @@ void recognizePatterns(Graph& graph);
 /// Lets products, convolutions and gathers read quantised constants as they are, in place of their float32 form.
 void keepQuantized(Graph& graph);
 
+/// Turns a transposed convolution with few output channels, whose windows tile the output, into one product with a
+/// column for each tap and channel.
+void spreadTransposedConvs(Graph& graph);
+
 /// Spells Quantize and Dequantize out in element-wise nodes.
 void expandQuantization(Graph& graph);
 

@@ -28,6 +28,7 @@ Schedule compile(Graph graph, const CompileOptions& options) {
   expandQuantization(graph);
   reached("lowered");
 
+  if (options.allows(Layout)) spreadTransposedConvs(graph);
   if (options.allows(Layout)) sinkLayouts(graph);
   formViews(graph, options.allows(Views));
   reached("laid out");

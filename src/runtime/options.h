@@ -10,10 +10,10 @@
 namespace webnn {
 
 /// What the compiler can leave out, so that tests can compare a graph with its plain self.
-enum class Optimization : uint8_t { Patterns, Attention, Quantized, Layout, Views, Fusion, Winograd, Bands };
+enum class Optimization : uint8_t { Patterns, Attention, Quantized, Layout, Views, Fusion, Winograd, Strassen, Bands };
 
-inline constexpr std::array<std::string_view, 8> kOptimizationNames = {
-    "patterns", "attention", "quantized", "layout", "views", "fusion", "winograd", "bands"};
+inline constexpr std::array<std::string_view, 9> kOptimizationNames = {
+    "patterns", "attention", "quantized", "layout", "views", "fusion", "winograd", "strassen", "bands"};
 
 struct CompileOptions {
   size_t threads = 1;

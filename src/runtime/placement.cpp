@@ -33,7 +33,9 @@ Spacing spacingRead(const Node& node, size_t input) {
   if (node.is<op::Pack, op::Concat>()) return Spacing::Any;
   if (node.is<op::Map>()) return Spacing::Broadcast;
   if (node.is<op::Attention>() && input < 3) return input == 1 ? Spacing::Any : Spacing::Rows;
-  if (node.is<op::MatMul>() && input < 2) return Spacing::Rows;
+  if (const auto* product = node.as<op::MatMul>(); product != nullptr && input < 2) {
+    return input == 1 && product->algorithm == op::MatMul::Algorithm::ByColumns ? Spacing::Any : Spacing::Rows;
+  }
   if (node.is<op::Conv, op::ConvTranspose>() && input == 0) return Spacing::Rows;
   return Spacing::Dense;
 }

@@ -16,6 +16,8 @@ namespace {
 using kernels::kPanelWidth;
 using Algorithm = op::Conv::Algorithm;
 
+/// A dot product is one long sum, whose error grows with it.
+constexpr size_t kMaxDotDepth = 1 << 14;
 constexpr size_t kShallowChannels = 16;
 /// Narrow rows make short products, and small tensors stay in cache by themselves.
 constexpr size_t kPixelsWorthStreaming = 20;
@@ -63,10 +65,21 @@ class Selection {
     const size_t rank = node.type.rank();
     const size_t columns = node.type.shape.back();
     const ValueId b = node.inputs[1];
-    const bool isRowMajor = columns == 1 || asView(graph_, b).first.strides.back() == 1;
+    const size_t depth = graph_.shapeOf(node.inputs[0]).back();
+    const Strides strides = asView(graph_, b).first.strides;
     const size_t rows = node.type.count() / columns / elementCount(graph_.shapeOf(b), 0, rank - 2);
-    product.packed = !isRowMajor || (columns > kPanelWidth && (graph_[b].isConstant || rows >= kRowsWorthPacking));
-    if (product.packed) node.inputs[1] = packed(b, rank - 2);
+    const bool paysToPack = columns > kPanelWidth && (graph_[b].isConstant || rows >= kRowsWorthPacking);
+    using enum op::MatMul::Algorithm;
+    if (!paysToPack && strides[rank - 2] == 1 && strides.back() >= 0 && depth <= kMaxDotDepth && (columns == 1 || rows < kRowsWorthPacking)) {
+      product.algorithm = ByColumns;
+    } else if (paysToPack || (columns > 1 && strides.back() != 1)) {
+      product.algorithm = strassenPays(rows, columns, depth) ? Strassen : Packed;
+      node.inputs[1] = packed(b, rank - 2);
+    }
+  }
+
+  [[nodiscard]] bool strassenPays(size_t rows, size_t columns, size_t depth) const {
+    return options_.allows(Optimization::Strassen) && rows >= 96 && columns >= 128 && depth >= 256 && depth % 2 == 0;
   }
 
   void selectConv(op::Conv& conv, Node& node) {
@@ -83,7 +96,9 @@ class Selection {
       return;
     }
     node.inputs[1] = packed(split(node.inputs[1], 3, conv.groups, {3, 0, 1, 2, 4}), 1);
-    if (conv.groups == 1 && depth < kShallowChannels && conv.window.x.size > 1 && conv.window.x.dilation == 1 &&
+    if (conv.groups == 1 && conv.window.taps() == 1 && strassenPays(elementCount(node.type.shape, 0, 3), node.type.shape[3], depth)) {
+      conv.algorithm = Algorithm::Strassen;
+    } else if (conv.groups == 1 && depth < kShallowChannels && conv.window.x.size > 1 && conv.window.x.dilation == 1 &&
                conv.window.x.padding < conv.window.x.size && conv.window.x.stride <= conv.window.x.size) {
       node.inputs[0] = withWindowAsChannels(node.inputs[0], std::exchange(conv.window.x, {}), node.type.shape[2]);
     }

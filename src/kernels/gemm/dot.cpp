@@ -50,6 +50,11 @@ template <size_t kRows>
 }  // namespace
 
 void dotRows(Rows a, Rows b, size_t depth, Matrix result) {
+  // One column is better computed as one row, if that lies the same in memory.
+  if (result.columns == 1 && result.stride == 1) {
+    std::swap(a, b);
+    std::swap(result.rows, result.columns);
+  }
   const size_t stripWidth = kColumns * (1 + (kStripFloats / kColumns / depth));
   for (size_t column = 0; column < result.columns; column += stripWidth) {
     for (size_t row = 0; row < result.rows; row += 2) {

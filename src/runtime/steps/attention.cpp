@@ -29,29 +29,6 @@ static_assert(5 * kPartFloats * sizeof(float) <= kScratchBytes && op::Attention:
 constexpr size_t kRunFloats = 6 << 10;
 constexpr double kSoftmaxNanoseconds = 0.5;
 
-/// A batch of matrices, with any strides.
-struct Operand {
-  Operand(const Shape& shape, const Tensor& tensor)
-      : ref(tensor.ref),
-        batches(shape, tensor, shape.size() - 2),
-        rowStride(tensor.shape[shape.size() - 2] == 1 ? 0 : tensor.strides[shape.size() - 2]),
-        columnStride(tensor.shape.back() == 1 ? 0 : tensor.strides.back()),
-        elementBytes(bytesOf(tensor.dataType)) {}
-  explicit Operand(const Tensor& tensor) : Operand(tensor.shape, tensor) {}
-
-  template <typename T = float>
-  [[nodiscard]] T* at(const Frame& frame, size_t batch, ptrdiff_t row, ptrdiff_t column = 0) const {
-    const ptrdiff_t offset = batches.offsetOf(batch) + (row * rowStride) + (column * columnStride);
-    return reinterpret_cast<T*>(frame.at(ref) + (offset * elementBytes));
-  }
-
-  Ref ref;
-  Batches batches;
-  int32_t rowStride;
-  int32_t columnStride;
-  int32_t elementBytes;
-};
-
 class Attention {
  public:
   Attention(const op::Attention& attention, const Planner& planner)
@@ -70,7 +47,8 @@ class Attention {
       Tensor operand = planner.input(index);
       operand.shape = withRank(operand.shape, attention.scores.size());
       operand.strides = denseStrides(operand.shape);
-      operands_.emplace_back(attention.scores, operand);
+      for (size_t axis = 0; axis < operand.rank(); ++axis) operand.strides[axis] *= operand.shape[axis] == 1 ? 0 : 1;
+      operands_.emplace_back(attention.scores, operand, operand.rank() - 2);
     }
   }
 
@@ -97,7 +75,7 @@ class Attention {
 
  private:
   /// A part of `operand`'s matrix, `depth` by `columns`, as the right-hand side of a product.
-  static kernels::Panels packed(const Operand& operand, const float* first, uint32_t depth, uint32_t columns, float* target) {
+  static kernels::Panels packed(const Matrices& operand, const float* first, uint32_t depth, uint32_t columns, float* target) {
     const uint32_t whole = columns / kPanelWidth;
     const auto panelSize = static_cast<int32_t>(depth * kPanelWidth);
     const auto copy = [&](uint32_t firstPanel, uint32_t panels, uint32_t width) {
@@ -141,7 +119,7 @@ class Attention {
     std::array<kernels::Operand, kernels::kPipelineInputs> slots;
     slots[0] = {reinterpret_cast<std::byte*>(scores), static_cast<ptrdiff_t>(keyCount_ * sizeof(float)), sizeof(float)};
     size_t count = 1;
-    for (const Operand& operand : operands_) {
+    for (const Matrices& operand : operands_) {
       slots[count++] = {operand.at<std::byte>(frame, batch, queries.begin), operand.rowStride * operand.elementBytes,
                         operand.columnStride * operand.elementBytes};
     }
@@ -166,7 +144,7 @@ class Attention {
     float* panels = result.data + roundUp(rows.size() * width_, kPanelWidth);
 
     forEachHead(firstBatch, rows, [&](size_t batch, Range part, size_t row) {
-      kernels::copyRows({queries_.at(frame, batch, part.begin), static_cast<size_t>(queries_.rowStride)},
+      kernels::copyRows(queries_.rows(frame, batch, part.begin),
                         {queries + (row * depth_), depth_, part.size(), depth_});
     });
     score(frame, firstBatch, {queries, depth_}, scores, panels);
@@ -179,13 +157,13 @@ class Attention {
     });
   }
 
-  Operand queries_;
-  Operand keys_;
-  Operand values_;
-  Operand output_;
+  Matrices queries_;
+  Matrices keys_;
+  Matrices values_;
+  Matrices output_;
   Stages stages_;
   /// What the stages read.
-  std::vector<Operand> operands_;
+  std::vector<Matrices> operands_;
   size_t queryCount_;
   size_t keyCount_;
   size_t depth_;

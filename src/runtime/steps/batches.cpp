@@ -17,4 +17,11 @@ ptrdiff_t Batches::offsetOf(size_t batch) const {
   return offset;
 }
 
+Matrices::Matrices(const Shape& shape, const Tensor& tensor, size_t batchAxes)
+    : ref(tensor.ref),
+      batches(shape, tensor, batchAxes),
+      rowStride(tensor.strides[shape.size() - 2]),
+      columnStride(tensor.strides[shape.size() - 1]),
+      elementBytes(static_cast<int32_t>(bytesOf(tensor.dataType))) {}
+
 }  // namespace webnn

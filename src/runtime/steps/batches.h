@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "kernels/gemm/matrix.h"
 #include "runtime/step.h"
 
 namespace webnn {
@@ -28,6 +29,28 @@ class Batches {
   /// The innermost first.
   std::vector<Axis> axes_;
   size_t count_;
+};
+
+/// A tensor as a batch of matrices, which are its last two axes, with any strides.
+struct Matrices {
+  Matrices(const Shape& shape, const Tensor& tensor, size_t batchAxes);
+  explicit Matrices(const Tensor& tensor) : Matrices(tensor.shape, tensor, tensor.rank() - 2) {}
+
+  template <typename T = float>
+  [[nodiscard]] T* at(const Frame& frame, size_t batch, ptrdiff_t row, ptrdiff_t column = 0) const {
+    const ptrdiff_t offset = batches.offsetOf(batch) + (row * rowStride) + (column * columnStride);
+    return reinterpret_cast<T*>(frame.at(ref) + (offset * elementBytes));
+  }
+
+  [[nodiscard]] kernels::Rows rows(const Frame& frame, size_t batch, ptrdiff_t row) const {
+    return {at(frame, batch, row), static_cast<size_t>(rowStride)};
+  }
+
+  Ref ref;
+  Batches batches;
+  int32_t rowStride;
+  int32_t columnStride;
+  int32_t elementBytes;
 };
 
 }  // namespace webnn

@@ -48,6 +48,11 @@ kernels::Panels ConvOperands::panels(const Frame& frame, size_t group, size_t co
   return weights.from(0, column);
 }
 
+kernels::Rows ConvOperands::pixelRows(const Frame& frame, size_t group, size_t pixel) const {
+  const size_t stride = geometry.input.pixelStride;
+  return {frame.at<float>(input) + (pixel * stride) + (group * geometry.groupDepth()), stride};
+}
+
 kernels::Matrix ConvOperands::block(const Frame& frame, Range pixels, Range channels) const {
   const size_t stride = geometry.output.pixelStride;
   return {frame.at<float>(output) + (pixels.begin * stride) + channels.begin, stride, pixels.size(), channels.size()};
@@ -60,12 +65,10 @@ void ConvOperands::multiply(const Frame& frame, size_t pixel, size_t channel, co
 
 void ConvOperands::multiply(const Frame& frame, size_t group, kernels::Panels weights, const kernels::Finish& finish,
                             size_t pixel, const kernels::Matrix& result) const {
-  const float* source = frame.at<float>(input) + (group * geometry.groupDepth());
   if (isPointwise()) {
-    const size_t stride = geometry.input.pixelStride;
-    kernels::gemm(kernels::Rows{source + (pixel * stride), stride}, weights, depth(), finish, result);
+    kernels::gemm(pixelRows(frame, group, pixel), weights, depth(), finish, result);
   } else {
-    kernels::convolveDirect(geometry, source, weights, geometry.groupDepth(), pixel, finish, result, frame.scratch);
+    kernels::convolveDirect(geometry, pixelRows(frame, group, 0).data, weights, geometry.groupDepth(), pixel, finish, result, frame.scratch);
   }
 }
 

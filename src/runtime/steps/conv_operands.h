@@ -16,6 +16,8 @@ struct ConvOperands {
 
   /// A group's packed filter, from `column` on.
   [[nodiscard]] kernels::Panels panels(const Frame& frame, size_t group, size_t column) const;
+  /// A group's input from `pixel` on, if the convolution is pointwise.
+  [[nodiscard]] kernels::Rows pixelRows(const Frame& frame, size_t group, size_t pixel) const;
   [[nodiscard]] kernels::Matrix block(const Frame& frame, Range pixels, Range channels) const;
 
   /// Computes `result`, the pixels from `pixel` on in channels of one group from `channel` on, as a product.

@@ -1,4 +1,5 @@
 #include "kernels/convolution/direct.h"
+#include "kernels/gemm/strassen.h"
 #include "runtime/steps/conv_operands.h"
 #include "runtime/steps/product_tiling.h"
 #include "runtime/steps/steps.h"
@@ -9,14 +10,21 @@ namespace {
 void planAsProduct(Planner& planner) {
   const ConvOperands conv(planner, Finishing::InKernel::All);
   const kernels::ConvGeometry& geometry = conv.geometry;
+  const bool byStrassen = planner.node().as<op::Conv>()->algorithm == op::Conv::Algorithm::Strassen && conv.isPointwise();
+  const char* name = conv.isPointwise() ? "pointwise conv" : "direct conv";
   const ProductTiling tiling(planner, {geometry.groups, geometry.output.pixels(), geometry.groupWidth(), conv.depth()},
-                             conv.finishing.nanosecondsPerElement());
-  planner.add(tiling.step(conv.isPointwise() ? "pointwise conv" : "direct conv", [=](const Frame& frame, size_t index) {
+                             conv.finishing.nanosecondsPerElement(), byStrassen);
+  planner.add(tiling.step(byStrassen ? "strassen conv" : name, [=](const Frame& frame, size_t index) {
     const ProductTiling::Tile tile = tiling[index];
     for (size_t group = tile.batches.begin; group < tile.batches.end; ++group) {
       const size_t channel = (group * conv.geometry.groupWidth()) + tile.columns.begin;
       const kernels::Matrix block = conv.block(frame, tile.rows, {channel, channel + tile.columns.size()});
-      conv.multiply(frame, tile.rows.begin, channel, block);
+      if (byStrassen) {
+        kernels::strassen(conv.pixelRows(frame, 0, tile.rows.begin), conv.panels(frame, 0, channel), conv.depth(),
+                          conv.finishing.inKernel(frame, tile.rows.begin, channel), block, frame.scratch);
+      } else {
+        conv.multiply(frame, tile.rows.begin, channel, block);
+      }
       conv.finishing.afterKernel(frame, block, tile.rows.begin, channel);
     }
   }));

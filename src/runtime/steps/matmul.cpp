@@ -1,4 +1,6 @@
+#include "kernels/gemm/dot.h"
 #include "kernels/gemm/gemm.h"
+#include "kernels/gemm/strassen.h"
 #include "runtime/steps/batches.h"
 #include "runtime/steps/finishing.h"
 #include "runtime/steps/product_tiling.h"
@@ -6,6 +8,8 @@
 
 namespace webnn {
 namespace {
+
+using Algorithm = op::MatMul::Algorithm;
 
 /// How many leading axes count separate products. The others before the last run on as rows of one product, which they
 /// can where they share the right-hand matrix and are evenly spaced.
@@ -20,42 +24,62 @@ size_t batchAxesOf(const Tensor& a, const Tensor& b, const Tensor& result) {
   return axes;
 }
 
+class Product {
+ public:
+  Product(Algorithm algorithm, const Planner& planner)
+      : batchAxes_(batchAxesOf(planner.input(0), planner.input(1), planner.output())),
+        a_(planner.output().shape, planner.input(0), batchAxes_),
+        b_(planner.output().shape, planner.input(1), batchAxes_),
+        result_(planner.output().shape, planner.output(), batchAxes_),
+        rows_(elementCount(planner.output().shape, batchAxes_, planner.output().rank() - 1)),
+        depth_(planner.input(0).shape.back()),
+        rightSize_(planner.input(1).count()),
+        // A view of b that the placement has made dense lies by rows after all.
+        algorithm_(algorithm == Algorithm::ByColumns && depth_ > 1 && b_.rowStride != 1 ? Algorithm::ByRows : algorithm),
+        finishing_(planner, algorithm_ == Algorithm::ByColumns ? Finishing::InKernel::Nothing : Finishing::InKernel::All) {}
+
+  [[nodiscard]] Step step(const Planner& planner) const {
+    const bool byStrassen = algorithm_ == Algorithm::Strassen;
+    const ProductTiling tiling(planner, {a_.batches.count(), rows_, planner.output().shape.back(), depth_},
+                               finishing_.nanosecondsPerElement(), byStrassen);
+    return tiling.step(byStrassen ? "strassen matmul" : "matmul", [*this, tiling](const Frame& frame, size_t index) {
+      const ProductTiling::Tile tile = tiling[index];
+      for (size_t batch = tile.batches.begin; batch < tile.batches.end; ++batch) run(frame, batch, tile.rows, tile.columns);
+    });
+  }
+
+ private:
+  void run(const Frame& frame, size_t batch, Range rows, Range columns) const {
+    const size_t row = (batch * rows_) + rows.begin;
+    const kernels::Rows a = a_.rows(frame, batch, rows.begin);
+    const kernels::Matrix block{result_.at(frame, batch, rows.begin) + columns.begin, static_cast<size_t>(result_.rowStride), rows.size(), columns.size()};
+    const kernels::Finish finish = finishing_.inKernel(frame, row, columns.begin);
+    kernels::Panels b = algorithm_ == Algorithm::ByRows ? kernels::Panels::rowMajor(frame.at<float>(b_.ref), b_.rowStride)
+                                                        : kernels::Panels::packed(frame.at<float>(b_.ref), depth_, rightSize_);
+    b.data = b_.at(frame, batch, 0);
+    if (algorithm_ == Algorithm::ByColumns) {
+      kernels::dotRows(a, {b_.at(frame, batch, 0, columns.begin), static_cast<size_t>(b_.columnStride)}, depth_, block);
+    } else if (algorithm_ == Algorithm::Strassen) {
+      kernels::strassen(a, b.from(0, columns.begin), depth_, finish, block, frame.scratch);
+    } else {
+      kernels::gemm(a, b.from(0, columns.begin), depth_, finish, block);
+    }
+    finishing_.afterKernel(frame, block, row, columns.begin);
+  }
+
+  size_t batchAxes_;
+  Matrices a_;
+  Matrices b_;
+  Matrices result_;
+  size_t rows_;
+  size_t depth_;
+  size_t rightSize_;
+  Algorithm algorithm_;
+  Finishing finishing_;
+};
+
 }  // namespace
 
-void plan(const op::MatMul& product, Planner& planner) {
-  const Tensor& a = planner.input(0);
-  const Tensor& b = planner.input(1);
-  const Tensor& result = planner.output();
-  const size_t rowAxis = result.rank() - 2;
-  const size_t batchAxes = batchAxesOf(a, b, result);
-  const size_t rows = elementCount(result.shape, batchAxes, rowAxis + 1);
-  const size_t depth = a.shape.back();
-  const size_t aStride = a.strides[rowAxis];
-  const size_t resultStride = result.strides[rowAxis];
-  const Batches aBatches(result.shape, a, batchAxes);
-  const Batches bBatches(result.shape, b, batchAxes);
-  const Batches resultBatches(result.shape, result, batchAxes);
-  const size_t bStride = b.strides[rowAxis];
-  const size_t bSize = b.count();
-
-  const Finishing finishing(planner);
-  const ProductTiling tiling(planner, {aBatches.count(), rows, result.shape.back(), depth}, finishing.nanosecondsPerElement());
-  planner.add(tiling.step("matmul", [=, left = a.ref, right = b.ref, target = result.ref](const Frame& frame, size_t index) {
-    const ProductTiling::Tile tile = tiling[index];
-    const size_t column = tile.columns.begin;
-    for (size_t batch = tile.batches.begin; batch < tile.batches.end; ++batch) {
-      const size_t row = (batch * rows) + tile.rows.begin;
-      kernels::Panels panels = product.packed ? kernels::Panels::packed(frame.at<float>(right), depth, bSize)
-                                              : kernels::Panels::rowMajor(frame.at<float>(right), bStride);
-      panels.data += bBatches.offsetOf(batch);
-      const kernels::Matrix block{
-          frame.at<float>(target) + resultBatches.offsetOf(batch) + (tile.rows.begin * resultStride) + column, resultStride,
-          tile.rows.size(), tile.columns.size()};
-      kernels::gemm(kernels::Rows{frame.at<float>(left) + aBatches.offsetOf(batch) + (tile.rows.begin * aStride), aStride},
-                    panels.from(0, column), depth, finishing.inKernel(frame, row, column), block);
-      finishing.afterKernel(frame, block, row, column);
-    }
-  }));
-}
+void plan(const op::MatMul& product, Planner& planner) { planner.add(Product(product.algorithm, planner).step(planner)); }
 
 }  // namespace webnn

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "kernels/gemm/gemm.h"
+#include "kernels/gemm/strassen.h"
 
 namespace webnn {
 namespace {
@@ -12,6 +12,7 @@ using kernels::kBlockRows;
 using kernels::kPanelWidth;
 
 constexpr size_t kRightFloats = 32 << 10;
+constexpr size_t kStrassenColumns = 384;
 constexpr size_t kResultFloats = 16 << 10;
 /// Longer sums are taken in parts of about this depth.
 constexpr size_t kDepthInCache = 1024;
@@ -22,13 +23,23 @@ constexpr size_t kRowsToHideMemory = 4;
 
 }  // namespace
 
-ProductTiling::ProductTiling(const Planner& planner, Sizes sizes, double epilogueNanoseconds)
+ProductTiling::ProductTiling(const Planner& planner, Sizes sizes, double epilogueNanoseconds, bool forStrassen)
     : rowsOutermost_(sizes.rows > sizes.columns) {
   const auto [batches, rows, columns, depth] = sizes;
   const double elementNanoseconds = (kNanosecondsPerMultiplyAdd * (depth + 4)) + epilogueNanoseconds;
   const double columnNanoseconds = elementNanoseconds * std::max(rows, kRowsToHideMemory);
   nanoseconds_ = columnNanoseconds * roundUp(columns, kPanelWidth) * batches;
   flops_ = 2.0 * batches * rows * columns * depth;
+
+  if (forStrassen) {
+    // Its sums pay only on large tiles, so threads get as few as will keep them all busy.
+    batches_ = {batches, 1};
+    rows_ = Tiling::evenly(rows, kernels::kStrassenMaxRows, 2);
+    const size_t others = batches * rows_.tiles();
+    const size_t tiles = roundUp(others * divideUp(columns, kStrassenColumns), planner.threads());
+    columns_ = Tiling::evenly(columns, divideUp(columns, tiles / others), 2 * kColumnGranule);
+    return;
+  }
 
   const size_t tiles = planner.split(batches * rows * columns, nanoseconds_ / batches / rows / columns).tiles();
   batches_ = {batches, divideUp(batches, tiles)};

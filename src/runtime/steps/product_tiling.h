@@ -29,7 +29,7 @@ class ProductTiling {
     Range columns;
   };
 
-  ProductTiling(const Planner& planner, Sizes sizes, double epilogueNanoseconds);
+  ProductTiling(const Planner& planner, Sizes sizes, double epilogueNanoseconds, bool forStrassen = false);
 
   [[nodiscard]] Tile operator[](size_t tile) const;
   /// The step that calls `run` on each of these tiles.
