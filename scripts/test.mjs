@@ -16,6 +16,9 @@ const SANITIZED = ['cases/replay', 'operators/limits', 'api/direct', 'api/fuzz',
   (name) => `tests/${name}.test.mjs`,
 );
 
+/** These download large frameworks and models, so they have a command of their own. */
+const CLIENTS = 'tests/clients/';
+
 /** @typedef {{ title: string, node: string, files: string[], env?: Record<string, string> }} Run */
 
 /** What this machine cannot test. @type {string[]} */
@@ -66,7 +69,8 @@ async function execute({ title, node, files, env }) {
 
 await main(async () => {
   const { values, positionals } = parseArgs({ allowPositionals: true, options: { sanitize: { type: 'boolean' } } });
-  const candidates = positionals.length > 0 ? filesNamed(positionals) : values.sanitize ? SANITIZED : filesIn('tests');
+  const usual = filesIn('tests').filter((file) => !file.startsWith(CLIENTS));
+  const candidates = positionals.length > 0 ? filesNamed(positionals) : values.sanitize ? SANITIZED : usual;
   const files = candidates.filter((file) => file.endsWith('.test.mjs'));
   if (files.length === 0) throw new Failure(`No *.test.mjs file in ${positionals.join(', ')}.`);
 
@@ -78,6 +82,7 @@ await main(async () => {
   const results = [];
   for (const run of runs.filter(({ files }) => files.length > 0)) results.push(await execute(run));
 
+  if (positionals.length === 0) leftOut.push(`${CLIENTS}: run \`npm run test:clients\``);
   if (!fs.existsSync(inRoot(SHARED_CASES))) leftOut.push(`the cases in ${SHARED_CASES}: there is no such folder`);
   for (const name of /** @type {const} */ (['Chromium', 'Firefox'])) {
     if (!BROWSERS[name]) leftOut.push(`the tests in ${name}: ${whyMissing(name)}`);

@@ -16,16 +16,23 @@ export const inRoot = (...parts) => path.resolve(root, ...parts);
  */
 export const fromCaller = (name) => path.resolve(process.env.INIT_CWD ?? '', name);
 
+/** What is hidden, installed or built. */
+const NOT_SOURCE = /^(\..*|node_modules|generated|build|dist)$/;
+
 /**
- * The files in these folders of the project, at any depth, as sorted paths from its root with forward slashes.
+ * The source files in these folders of the project, at any depth, as sorted paths from its root with forward slashes.
  * @param {string[]} folders
+ * @returns {string[]}
  */
 export function filesIn(...folders) {
   return folders
     .filter((folder) => fs.existsSync(inRoot(folder)))
-    .flatMap((folder) => fs.readdirSync(inRoot(folder), { recursive: true, withFileTypes: true }))
-    .filter((entry) => entry.isFile())
-    .map((entry) => path.relative(root, path.join(entry.parentPath, entry.name)).replaceAll(path.sep, '/'))
+    .flatMap((folder) => fs.readdirSync(inRoot(folder), { withFileTypes: true }))
+    .filter(({ name }) => !NOT_SOURCE.test(name))
+    .flatMap((entry) => {
+      const place = path.join(entry.parentPath, entry.name);
+      return entry.isDirectory() ? filesIn(place) : path.relative(root, place).replaceAll(path.sep, '/');
+    })
     .sort();
 }
 

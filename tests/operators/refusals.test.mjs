@@ -77,7 +77,7 @@ const REFUSALS = [
   ['does not divide the 3 output channels', 'conv2d', image, f(3, 2, 1, 1), { groups: 2 }],
   ['in layout oihw has 3 input channels, but must have 4', 'conv2d', image, f(2, 3, 1, 1)],
   ['the window spans 7 elements, but the padded input has 5', 'conv2d', image, f(2, 4, 3, 3), { dilations: [3, 1] }],
-  ['groups is 3, which does not divide the 4 channels', 'conv2d', image, f(3, 1, 1, 1), { groups: 3 }],
+  ['groups is 3, which does not divide the 4 input channels', 'conv2d', image, f(3, 1, 1, 1), { groups: 3 }],
   ['padding has 2 items, but must have 4', 'conv2d', image, f(2, 4, 1, 1), { padding: [1, 1] }],
   ['bias has shape [3], but must have [2]', 'conv2d', image, f(2, 4, 1, 1), { bias: f(3) }],
   ['iohw', 'conv2d', image, f(2, 4, 1, 1), { filterLayout: 'iohw' }],
