@@ -4,7 +4,10 @@ const { FLOAT } = proto.onnx.TensorProto.DataType;
 
 /** An ONNX file for y = relu(x · W), where x is [rows, width] and column j of W holds j − 1 throughout. */
 export function denseModel(width, rows = { dimValue: 1 }) {
-  const port = (name) => ({ name, type: { tensorType: { elemType: FLOAT, shape: { dim: [rows, { dimValue: width }] } } } });
+  const port = (name) => ({
+    name,
+    type: { tensorType: { elemType: FLOAT, shape: { dim: [rows, { dimValue: width }] } } },
+  });
   const weights = Float32Array.from({ length: width ** 2 }, (_, index) => (index % width) - 1);
   const graph = {
     name: 'dense',

@@ -45,7 +45,12 @@ function saveDump(folder, { name, graphs }) {
 async function measureRows(rows, { threads, simd, quick, profile, dump, verbose }) {
   if (!BROWSERS.Chromium) throw new Failure(whyMissing('Chromium'));
   for (const row of rows) await row.model();
-  const browser = await launch({ threads: Number(threads), simd, dump: Boolean(dump), log: verbose ? console.error : undefined });
+  const browser = await launch({
+    threads: Number(threads),
+    simd,
+    dump: Boolean(dump),
+    log: verbose ? console.error : undefined,
+  });
   console.log(`${os.cpus()[0].model}, Chromium ${browser.version}, ${threads} thread(s)\n`);
   const timing = quick ? { rounds: 3, roundMs: 100 } : { rounds: 8, roundMs: 250 };
   const results = [];
@@ -78,7 +83,8 @@ await main(async () => {
 
   if (results.length > 0) console.log(`${resultTable(results)}\n`);
   if (decoders.length > 0) console.log(`${decodingTable(decoders)}\n`);
-  for (const note of new Set(results.flatMap(({ note, model }) => [note, model.note]).filter(Boolean))) console.log(note);
+  for (const note of new Set(results.flatMap(({ note, model }) => [note, model.note]).filter(Boolean)))
+    console.log(note);
   if (only.test(SESSIONS)) {
     announce(SESSIONS);
     const { early, late, holds } = await memoryOverSessions();

@@ -1,13 +1,15 @@
 // The frameworks that run on WebNN. They are large, so examples/ installs them apart from the other packages.
 import fs from 'node:fs';
+import { build } from './build.mjs';
 import { announce, run } from './command.mjs';
 import { MODELS } from './hub.mjs';
 import { dist } from './package.mjs';
 import { inRoot } from './project.mjs';
 import { ISOLATED } from './server.mjs';
 
-/** Installs the locked frameworks, unless that was done since the lock file changed. */
-export async function installClients() {
+/** Builds what has changed, and installs the locked frameworks unless that was done since the lock file changed. */
+export async function prepareClients() {
+  await build();
   const changed = (/** @type {string} */ file) => fs.statSync(inRoot(file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   if (changed('examples/node_modules/.package-lock.json') >= changed('examples/package-lock.json')) return;
   announce('Installing the frameworks into examples/node_modules');

@@ -1,5 +1,4 @@
 // What the benchmark calls in a page. A page runs one model on one back end.
-import * as workloads from './workloads.mjs';
 
 let census;
 let workload;
@@ -10,7 +9,7 @@ export async function open({ workload: name, simd, dump, ...setup }) {
     (await import('webnn-wasm')).configure({ threads: setup.threads, simd });
     census = new (await import('./census.mjs')).Census({ dump });
   }
-  workload = await workloads[name](setup);
+  workload = await (await import('./workloads.mjs'))[name](setup);
   return { isWhole: workload.isWhole };
 }
 
