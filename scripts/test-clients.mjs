@@ -1,12 +1,10 @@
-// npm run test:clients: builds what has changed, installs the frameworks, and runs the tests that need them and the hub.
+// npm run test:clients: builds what has changed, installs the frameworks, and runs the tests that need them.
 import { prepareClients } from './lib/clients.mjs';
 import { main, run } from './lib/command.mjs';
-import { fetchMiniLm } from './lib/hub.mjs';
 import { filesIn } from './lib/project.mjs';
 
 await main(async () => {
   await prepareClients();
-  await fetchMiniLm();
   const files = filesIn('tests/clients').filter((file) => file.endsWith('.test.mjs'));
   await run(process.execPath, ['--test', '--test-reporter=spec', ...files], { stdio: 'inherit' });
 });

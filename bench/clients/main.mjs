@@ -37,6 +37,14 @@ const OPTIONS = {
   help: { type: 'boolean', short: 'h' },
 };
 
+function toRegExp(text) {
+  try {
+    return new RegExp(text);
+  } catch (error) {
+    throw new Failure(`--only: ${error.message}`);
+  }
+}
+
 function saveDump(folder, { name, graphs }) {
   fs.mkdirSync(folder, { recursive: true });
   fs.writeFileSync(path.join(folder, `${name}.txt`), graphs.map(({ dump }) => dump).join('\n\n'));
@@ -72,7 +80,7 @@ await main(async () => {
   const { values } = parseArgs({ options: OPTIONS });
   if (values.help) return console.log(USAGE);
   if (!/^[1-9]\d*$/.test(values.threads)) throw new Failure(`--threads takes a count, not "${values.threads}".`);
-  const only = new RegExp(values.only);
+  const only = toRegExp(values.only);
   const rows = ROWS.filter(({ name }) => only.test(name));
   if (rows.length === 0 && !only.test(SESSIONS)) throw new Failure(`No row matches "${values.only}".\n${USAGE}`);
 

@@ -8,9 +8,9 @@ import { describe, test } from 'node:test';
 import { denseModel } from '../../bench/clients/dense-model.mjs';
 import { picture } from '../../bench/clients/page/inputs.mjs';
 import { clientSite } from '../../scripts/lib/clients.mjs';
-import { fetchMiniLm } from '../../scripts/lib/hub.mjs';
 import { inRoot } from '../../scripts/lib/project.mjs';
 import { needs, openInChromium } from '../support/browser.mjs';
+import { NEEDS_MINILM } from './hub.mjs';
 
 /** Opens an example, waits for its status to be `ready`, and from then on counts its dispatches. */
 async function openExample(t, name, ready) {
@@ -44,8 +44,7 @@ async function portrait(page, side) {
 }
 
 describe('in a page', needs('Chromium'), () => {
-  test('sentence search ranks by meaning, and keeps markup as text', async (t) => {
-    await fetchMiniLm();
+  test('sentence search ranks by meaning, and keeps markup as text', NEEDS_MINILM, async (t) => {
     const { page, dispatches } = await openExample(t, 'sentence-search/', /^Ranked/);
     const best = page.getByRole('listitem').first();
     assert.match(await best.textContent(), /dough/);

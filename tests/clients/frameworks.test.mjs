@@ -6,6 +6,7 @@ import { launch } from '../../bench/clients/pages.mjs';
 import { faultsOf } from '../../bench/clients/report.mjs';
 import { ROWS } from '../../bench/clients/rows.mjs';
 import { needs } from '../support/browser.mjs';
+import { NEEDS_MINILM } from './hub.mjs';
 
 /** These need nothing exported, and so no Python. */
 const NAMES = [
@@ -24,7 +25,7 @@ describe('frameworks on the polyfill', needs('Chromium'), () => {
   after(() => browser.close());
 
   for (const name of NAMES) {
-    test(name, async () => {
+    test(name, name.includes('minilm') ? NEEDS_MINILM : {}, async () => {
       const row = ROWS.find((row) => row.name === name);
       assert.deepEqual(faultsOf({ ...row, ...(await measure(browser, row)) }), []);
     });
