@@ -24,6 +24,15 @@ async function cycle(context, objects = []) {
   return objects;
 }
 
+/** Builds a graph whose compiling, folding and packing each need more memory than describing it did. */
+async function buildHungry(context) {
+  const builder = new MLGraphBuilder(context);
+  const weights = builder.neg(builder.expand(builder.constant('float32', 1), [128, 128]));
+  let y = builder.matmul(builder.input('x', floats(64, 128)), weights);
+  for (let count = 0; count < 30; count++) y = builder.softmax(builder.reverse(y), count % 2);
+  await builder.build({ y });
+}
+
 /** Refuses a shared memory whose maximum is larger, as a phone does. */
 function limitMemory(pages) {
   WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
@@ -119,6 +128,7 @@ const scenarios = {
       const scratchContext = await ml.createContext();
       try {
         await cycle(scratchContext);
+        await buildHungry(scratchContext);
         assert.deepEqual(ops.reduceSum(new Float32Array(2000 + successes).fill(1)), Float32Array.of(2000 + successes));
         assert.equal(scratchContext.opSupportLimits().input.rankRange.max, 8);
         successes++;
