@@ -75,7 +75,7 @@ function resnet50(builder, image, weights) {
 /** The input's shape, the network, and how many pairs of runs to time. */
 const NETWORKS = {
   'ResNet-50': [[1, 3, 224, 224], resnet50, 21],
-  'matmul 4096': [[4096, 4096], (builder, x, weights) => builder.matmul(x, weights(4096, 4096)), 1],
+  'matmul 4096': [[4096, 4096], (builder, x, weights) => builder.matmul(x, weights(4096, 4096)), 3],
 };
 
 /** The longest wait of a timer that always wants to fire, while `work` goes on. */
