@@ -78,8 +78,10 @@ class Selection {
     }
   }
 
+  /// Below these sizes its sums cost more than the product that it saves. Past this depth its tiles run too long.
   [[nodiscard]] bool strassenPays(size_t rows, size_t columns, size_t depth) const {
-    return options_.allows(Optimization::Strassen) && rows >= 96 && columns >= 128 && depth >= 256 && depth % 2 == 0;
+    const bool isLarge = rows >= 96 && columns >= 128 && depth >= 256;
+    return options_.allows(Optimization::Strassen) && isLarge && depth % 2 == 0 && depth <= 8192;
   }
 
   void selectConv(op::Conv& conv, Node& node) {
