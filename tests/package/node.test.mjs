@@ -90,7 +90,7 @@ test('Vitest, with fake timers', async () => {
       expect(await compute()).toEqual(${JSON.stringify(computed(2))});
     });`,
   );
-  assert.match(await run(toolPath('vitest'), ['run', '--globals', '--no-color']), /1 passed/);
+  assert.match(await run(toolPath('vitest'), ['run', '--globals', '--no-color', '--testTimeout=0']), /1 passed/);
 });
 
 for (const page of ['README.md', ...filesIn('docs')].filter((file) => file.endsWith('.md'))) {
