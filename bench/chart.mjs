@@ -19,11 +19,16 @@ const speed = (row, key) => Math.min(row.ort.ms, row.litert.ms) / row[key].ms;
 const scale = WIDTH / Math.max(...rows.map((row) => speed(row, 'product')));
 
 /** @type {(x: number, y: number, words: string) => string} */
-const text = (x, y, words) => `<text x="${x.toFixed(0)}" y="${y}">${words.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</text>`;
+const text = (x, y, words) =>
+  `<text x="${x.toFixed(0)}" y="${y}">${words.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</text>`;
 /** @type {(x: number, y: number, width: number, color: string) => string} */
-const bar = (x, y, width, color) => `<rect x="${x}" y="${y}" width="${width.toFixed(0)}" height="${BAR - 2}" fill="${color}"/>`;
+const bar = (x, y, width, color) =>
+  `<rect x="${x}" y="${y}" width="${width.toFixed(0)}" height="${BAR - 2}" fill="${color}"/>`;
 
-const legend = ENGINES.flatMap(({ label, color }, i) => [bar(LEFT + 150 * i, 32, 11, color), text(LEFT + 150 * i + 16, 42, label)]);
+const legend = ENGINES.flatMap(({ label, color }, i) => [
+  bar(LEFT + 150 * i, 32, 11, color),
+  text(LEFT + 150 * i + 16, 42, label),
+]);
 const bars = rows.flatMap((row, r) => [
   text(10, TOP + r * ROW + 23, row.name),
   ...ENGINES.flatMap(({ key, color }, i) => {

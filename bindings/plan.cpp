@@ -22,9 +22,11 @@ Address compilePlan(Address builder, Address text) {
   std::unique_ptr<Plan> plan;
   const Address reply = serve(text, [&](const Json& request) -> Result<Json> {
     std::string dump;
-    CompileOptions options{.threads = request["threads"].get<uint32_t>(), .dump = request["dump"] == true ? &dump : nullptr};
+    CompileOptions options{.threads = request["threads"].get<uint32_t>(),
+                           .dump = request["dump"] == true ? &dump : nullptr};
     for (const Json& name : request["disabled"]) {
-      const auto index = std::ranges::find(kOptimizationNames, name.get_ref<const std::string&>()) - kOptimizationNames.begin();
+      const auto index =
+          std::ranges::find(kOptimizationNames, name.get_ref<const std::string&>()) - kOptimizationNames.begin();
       options.disabled |= 1U << index;
     }
     Graph graph = std::exchange(*pointerAt<Graph>(builder), {});

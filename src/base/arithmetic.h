@@ -7,8 +7,12 @@
 
 namespace webnn {
 
-[[gnu::always_inline]] constexpr size_t divideUp(size_t value, size_t divisor) { return (value / divisor) + (value % divisor != 0 ? 1 : 0); }
-[[gnu::always_inline]] constexpr size_t roundUp(size_t value, size_t multiple) { return divideUp(value, multiple) * multiple; }
+[[gnu::always_inline]] constexpr size_t divideUp(size_t value, size_t divisor) {
+  return (value / divisor) + (value % divisor != 0 ? 1 : 0);
+}
+[[gnu::always_inline]] constexpr size_t roundUp(size_t value, size_t multiple) {
+  return divideUp(value, multiple) * multiple;
+}
 constexpr size_t roundDown(size_t value, size_t multiple) { return value / multiple * multiple; }
 
 /// A product that stays at the largest value once it overflows, so that one comparison at the end checks a size.

@@ -19,18 +19,13 @@ constexpr uint32_t bitsOf(DataType type) {
   using enum DataType;
   switch (type) {
     case Int4:
-    case Uint4:
-      return 4;
+    case Uint4: return 4;
     case Int8:
-    case Uint8:
-      return 8;
-    case Float16:
-      return 16;
+    case Uint8: return 8;
+    case Float16: return 16;
     case Int64:
-    case Uint64:
-      return 64;
-    default:
-      return 32;
+    case Uint64: return 64;
+    default: return 32;
   }
 }
 

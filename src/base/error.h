@@ -25,9 +25,9 @@ inline std::unexpected<Error> fail(std::string_view pattern, std::initializer_li
 }  // namespace webnn
 
 /// The value of a Result; on an error, returns it from the enclosing function.
-#define TRY(...)                                                     \
-  ({                                                                 \
-    auto&& tried = (__VA_ARGS__);                                    \
-    if (!tried) return std::unexpected(std::move(tried).error());    \
-    *std::move(tried);                                               \
+#define TRY(...)                                                  \
+  ({                                                              \
+    auto&& tried = (__VA_ARGS__);                                 \
+    if (!tried) return std::unexpected(std::move(tried).error()); \
+    *std::move(tried);                                            \
   })

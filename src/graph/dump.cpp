@@ -24,7 +24,8 @@ std::string dump(const Graph& graph) {
   for (ValueId id = 0; id < graph.size(); ++id) {
     const Node& node = graph[id];
     const auto* elementwise = node.as<op::Elementwise>();
-    const std::string_view name = elementwise != nullptr ? nameOf(elementwise->function) : kOperationNames[node.operation.index()];
+    const std::string_view name =
+        elementwise != nullptr ? nameOf(elementwise->function) : kOperationNames[node.operation.index()];
     text += format("%{} = {}({})", {id, name, listed(node.inputs)});
     for (const Instruction& instruction : node.program) text += format(" + {}", {nameOf(instruction.function)});
     text += format(" : {}\n", {node.type});

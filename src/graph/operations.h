@@ -176,8 +176,8 @@ struct Attention {
   Shape scores;
 };
 
-/// How a quantised matrix [K N] is given to a product, as three inputs: unsigned codes [N/8 K/run 8 run], then uint8 zero
-/// points and float32 scales, both [N/8 blocks 8]. K and N are padded.
+/// How a quantised matrix [K N] is given to a product, as three inputs: unsigned codes [N/8 K/run 8 run], then uint8
+/// zero points and float32 scales, both [N/8 blocks 8]. K and N are padded.
 struct QuantizedWeights {
   static constexpr uint32_t kPanelWidth = 8;
   /// What K is padded to where it is all one block.
@@ -205,7 +205,11 @@ struct Pack {
 
 namespace webnn {
 
-#define WEBNN_OPERATIONS(X) X(Input), X(Constant), X(Elementwise), X(Quantize), X(Dequantize), X(Nibbles), X(Reshape), X(Transpose), X(Slice), X(Concat), X(Pad), X(Triangular), X(Gather), X(GatherElements), X(GatherNd), X(ScatterElements), X(ScatterNd), X(Reduce), X(ArgReduce), X(CumulativeSum), X(Softmax), X(Normalize), X(Pool), X(Resample), X(MatMul), X(Conv), X(ConvTranspose), X(View), X(Map), X(Pack), X(Attention), X(BlockMatMul), X(Pairs)
+#define WEBNN_OPERATIONS(X)                                                                                          \
+  X(Input), X(Constant), X(Elementwise), X(Quantize), X(Dequantize), X(Nibbles), X(Reshape), X(Transpose), X(Slice), \
+      X(Concat), X(Pad), X(Triangular), X(Gather), X(GatherElements), X(GatherNd), X(ScatterElements), X(ScatterNd), \
+      X(Reduce), X(ArgReduce), X(CumulativeSum), X(Softmax), X(Normalize), X(Pool), X(Resample), X(MatMul), X(Conv), \
+      X(ConvTranspose), X(View), X(Map), X(Pack), X(Attention), X(BlockMatMul), X(Pairs)
 
 #define WEBNN_TYPE(name) op::name
 using Operation = std::variant<WEBNN_OPERATIONS(WEBNN_TYPE)>;

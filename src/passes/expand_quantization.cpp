@@ -40,7 +40,8 @@ DataType roomFor(DataType integer) { return bitsOf(integer) < 32 ? Float32 : Int
 
 ValueId dequantize(Graph& graph, const Blockwise& operands) {
   const DataType room = roomFor(graph.dataTypeOf(operands.x));
-  const ValueId steps = apply(graph, Function::Sub, {cast(graph, operands.x, room), cast(graph, operands.zeroPoint, room)});
+  const ValueId steps =
+      apply(graph, Function::Sub, {cast(graph, operands.x, room), cast(graph, operands.zeroPoint, room)});
   return apply(graph, Function::Mul, {cast(graph, steps, Float32), operands.scale});
 }
 

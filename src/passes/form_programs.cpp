@@ -36,7 +36,8 @@ class Fusion {
       for (size_t i = map.inputs.size(); i-- > 0;) {
         const ValueId link = map.inputs[i];
         const Node& producer = graph[link];
-        if (!isPrivate(link) || !(asEpilogue ? takesAsEpilogue(graph, producer, map) : producer.is<op::Map>())) continue;
+        if (!isPrivate(link) || !(asEpilogue ? takesAsEpilogue(graph, producer, map) : producer.is<op::Map>()))
+          continue;
         Node fused = chained(producer, map, link);
         if (!fitsProgramLimits(fused)) continue;
         reads_.insert(reads_.end(), producer.inputs.begin(), producer.inputs.end());

@@ -57,7 +57,8 @@ std::optional<std::vector<Loops>> alongAxes(Loops loops, const Shape& shape) {
 Addressing asStored(const Graph& graph, ValueId id) {
   const TensorType& type = graph.typeOf(id);
   const ValueId base = unshaped(graph, id);
-  return {.base = base, .axes = alongAxes({{static_cast<uint32_t>(type.count()), 1}}, type.shape).value_or(std::vector<Loops>{})};
+  return {.base = base,
+          .axes = alongAxes({{static_cast<uint32_t>(type.count()), 1}}, type.shape).value_or(std::vector<Loops>{})};
 }
 
 /// `id` in terms of what lies behind it, if it is a view or a reshaped view.
@@ -121,7 +122,8 @@ std::optional<Addressing> follow(const Graph& graph, const Node& node, Addressin
 ValueId formView(Graph& graph, ValueId id, bool merge) {
   const Node& node = graph[id];
   if (node.is<op::Reshape>()) {
-    const ValueId flattened = graph[node.inputs[0]].is<op::Reshape>() ? reshape(graph, node.inputs[0], node.type.shape) : id;
+    const ValueId flattened =
+        graph[node.inputs[0]].is<op::Reshape>() ? reshape(graph, node.inputs[0], node.type.shape) : id;
     const auto merged = merge ? throughView(graph, flattened) : std::nullopt;
     return merged && rankOf(*merged) == node.type.rank() ? addView(graph, *merged, node.type) : flattened;
   }

@@ -44,7 +44,8 @@ std::optional<Node> scoresAt(const Rewriter& rewriter, ValueId id) {
   if (!node.is<op::Map>()) return std::nullopt;
   for (const ValueId input : node.inputs) {
     const Node& product = graph[input];
-    if (product.is<op::MatMul>() && product.type == node.type && privateSource(rewriter, input)) return chained(product, node, input);
+    if (product.is<op::MatMul>() && product.type == node.type && privateSource(rewriter, input))
+      return chained(product, node, input);
   }
   return std::nullopt;
 }
@@ -62,9 +63,12 @@ ValueId fuse(Rewriter& rewriter, ValueId id) {
   const size_t keys = scores->type.shape.back();
   const size_t width = mixing.type.shape.back();
   const bool oneRowEach = scores->type.count() / keys == mixing.type.count() / width;
-  if (!oneRowEach || keys > op::Attention::kMaxKeys || std::max<size_t>(width, graph.shapeOf(scores->inputs[0]).back()) > op::Attention::kMaxWidth) return id;
+  if (!oneRowEach || keys > op::Attention::kMaxKeys ||
+      std::max<size_t>(width, graph.shapeOf(scores->inputs[0]).back()) > op::Attention::kMaxWidth)
+    return id;
 
-  const Values operands = {forEachBatch(graph, scores->inputs[0], *scores), forEachBatch(graph, scores->inputs[1], *scores),
+  const Values operands = {forEachBatch(graph, scores->inputs[0], *scores),
+                           forEachBatch(graph, scores->inputs[1], *scores),
                            forEachBatch(graph, mixing.inputs[1], mixing)};
   const Node attention = chained(Node(op::Attention{scores->type.shape}, operands, mixing.type), *scores, id);
   if (!fitsProgramLimits(attention)) return id;

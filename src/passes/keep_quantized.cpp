@@ -42,7 +42,8 @@ ValueId unsignedCodes(Graph& graph, ValueId codes, uint32_t bits) {
 /// A scale or a zero point with a column for each of `columns`.
 ValueId forEachColumn(Graph& graph, ValueId blocks, uint32_t columns) {
   const Shape& shape = graph.shapeOf(blocks);
-  const ValueId repeated = expand(graph, reshape(graph, blocks, {shape[0], shape[1], 1}), {shape[0], shape[1], columns / shape[1]});
+  const ValueId repeated =
+      expand(graph, reshape(graph, blocks, {shape[0], shape[1], 1}), {shape[0], shape[1], columns / shape[1]});
   return reshape(graph, repeated, {shape[0], columns});
 }
 
@@ -79,21 +80,25 @@ class Products {
     const uint32_t columns = right.shape.back();
     const uint32_t depth = right.count() / columns;
     const uint32_t channels = graph_.shapeOf(node.inputs[0]).back();
-    if (!graph_[node.inputs[1]].isConstant || (conv != nullptr ? conv->groups != 1 : depth != channels)) return std::nullopt;
+    if (!graph_[node.inputs[1]].isConstant || (conv != nullptr ? conv->groups != 1 : depth != channels))
+      return std::nullopt;
     const auto weights = asQuantized(graph_, reshape(graph_, node.inputs[1], {depth, columns}));
     if (!weights) return std::nullopt;
     const uint32_t blocks = graph_.shapeOf(weights->scale)[0];
 
     const auto x = asQuantized(graph_, node.inputs[0]);
     const bool isInteger = x && graph_.typeOf(x->scale).count() == 1 && weights->bits == 8 && blocks == 1 &&
-                           channels % 2 == 0 && channels >= kLeastIntegerChannels && depth <= QuantizedWeights::kMaxIntegerDepth;
+                           channels % 2 == 0 && channels >= kLeastIntegerChannels &&
+                           depth <= QuantizedWeights::kMaxIntegerDepth;
     if (isInteger) return integerProduct(node, *x, *weights);
 
     const uint32_t run = 32 / weights->bits;
-    if (conv != nullptr || (blocks != 1 && depth / blocks % run != 0) || depth > QuantizedWeights::kMaxDepth) return std::nullopt;
+    if (conv != nullptr || (blocks != 1 && depth / blocks % run != 0) || depth > QuantizedWeights::kMaxDepth)
+      return std::nullopt;
     const uint32_t blockSize = blocks == 1 ? roundUp(depth, QuantizedWeights::kDepthMultiple) : depth / blocks;
     const Packed packed = pack(node.inputs[1], *weights, run, blockSize);
-    return graph_.add(op::BlockMatMul{weights->bits, blockSize}, {node.inputs[0], packed.codes, packed.zeroPoints, packed.scales}, node.type);
+    return graph_.add(op::BlockMatMul{weights->bits, blockSize},
+                      {node.inputs[0], packed.codes, packed.zeroPoints, packed.scales}, node.type);
   }
 
  private:
@@ -114,16 +119,21 @@ class Products {
     packed_.resize(graph_.size());
     Packed& packed = packed_[unshaped(graph_, source)];
     if (packed.run == run && packed.columns == columns) return packed;
-    const auto parameter = [&](ValueId blocks) { return inPanels(graph_, forEachColumn(graph_, blocks, columns), 1, 1); };
+    const auto parameter = [&](ValueId blocks) {
+      return inPanels(graph_, forEachColumn(graph_, blocks, columns), 1, 1);
+    };
     ValueId codes = inPanels(graph_, unsignedCodes(graph_, weights.codes, weights.bits), run, depthMultiple);
     if (weights.bits == 4) codes = graph_.add(op::Nibbles{}, {codes}, {Uint4, graph_.shapeOf(codes)});
-    return packed = {run, columns, codes, parameter(unsignedCodes(graph_, weights.zeroPoint, weights.bits)), parameter(weights.scale)};
+    return packed = {run, columns, codes, parameter(unsignedCodes(graph_, weights.zeroPoint, weights.bits)),
+                     parameter(weights.scale)};
   }
 
   /// A product of matrices is the convolution of one row of pixels with a filter of one tap.
   ValueId integerProduct(const Node& node, const QuantizedValue& x, const QuantizedValue& weights) {
     const auto asImage = [&](const TensorType& type) {
-      return node.is<op::Conv>() ? type.shape : Shape{1, 1, static_cast<uint32_t>(type.count() / type.shape.back()), type.shape.back()};
+      return node.is<op::Conv>()
+                 ? type.shape
+                 : Shape{1, 1, static_cast<uint32_t>(type.count() / type.shape.back()), type.shape.back()};
     };
     Shape pairs = asImage(graph_.typeOf(x.codes));
     pairs[3] /= 2;
@@ -131,7 +141,9 @@ class Products {
     const Packed packed = pack(node.inputs[1], weights, 2, 2);
     const ValueId scales = apply(graph_, Function::Mul, {packed.scales, reshape(graph_, x.scale, {})});
     const op::Conv conv{node.is<op::Conv>() ? node.as<op::Conv>()->window : Window{}, 1, op::Conv::Algorithm::Integer};
-    return reshape(graph_, graph_.add(conv, {input, packed.codes, packed.zeroPoints, scales}, {Float32, asImage(node.type)}), node.type.shape);
+    return reshape(graph_,
+                   graph_.add(conv, {input, packed.codes, packed.zeroPoints, scales}, {Float32, asImage(node.type)}),
+                   node.type.shape);
   }
 
   Graph& graph_;

@@ -53,14 +53,17 @@ ValueId unpacked(Graph& graph, ValueId codes) {
 
 std::optional<QuantizedValue> asQuantized(Graph& graph, ValueId id) {
   Values moves;
-  for (; graph[id].is<op::Reshape, op::Transpose>() && moves.size() < kMaxLookThrough; id = graph[id].inputs[0]) moves.push_back(id);
+  for (; graph[id].is<op::Reshape, op::Transpose>() && moves.size() < kMaxLookThrough; id = graph[id].inputs[0])
+    moves.push_back(id);
   const Node& source = graph[id];
   if (!source.is<op::Dequantize>() || bitsOf(graph.dataTypeOf(source.inputs[0])) > 8) return std::nullopt;
 
-  QuantizedValue value{source.inputs[0], source.inputs[1], unpacked(graph, source.inputs[2]), bitsOf(graph.dataTypeOf(source.inputs[0]))};
+  QuantizedValue value{source.inputs[0], source.inputs[1], unpacked(graph, source.inputs[2]),
+                       bitsOf(graph.dataTypeOf(source.inputs[0]))};
   for (const ValueId move : std::views::reverse(moves)) {
     if (const auto* order = graph[move].as<op::Transpose>()) {
-      for (ValueId* part : {&value.codes, &value.scale, &value.zeroPoint}) *part = transpose(graph, unpacked(graph, *part), order->permutation);
+      for (ValueId* part : {&value.codes, &value.scale, &value.zeroPoint})
+        *part = transpose(graph, unpacked(graph, *part), order->permutation);
       continue;
     }
     const auto blocks = blocksAfterReshape(graph.shapeOf(value.codes), graph.shapeOf(value.scale), graph.shapeOf(move));

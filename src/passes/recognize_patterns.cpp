@@ -68,7 +68,8 @@ Match normalization(Graph& graph, ValueId deviation, ValueId spread) {
     ValueId x = deviation;
     if (const Node& difference = graph[deviation]; difference.is(Sub)) {
       const Node* centre = meanAt(graph, difference.inputs[1]);
-      normalize.centred = centre != nullptr && centre->inputs[0] == difference.inputs[0] && centre->as<op::Reduce>()->axes == axes;
+      normalize.centred =
+          centre != nullptr && centre->inputs[0] == difference.inputs[0] && centre->as<op::Reduce>()->axes == axes;
       if (normalize.centred) x = difference.inputs[0];
     }
     return graph.add(normalize, {x}, graph.typeOf(x));
@@ -91,7 +92,8 @@ Match norm(Graph& graph, ValueId id) {
     const Node& node = graph[factor];
     Match spread;
     if (node.is(Pow) && isScalar(graph, node.inputs[1], -0.5)) spread = node.inputs[0];
-    if (node.is(Reciprocal) || (node.is(Div) && isScalar(graph, node.inputs[0], 1))) spread = radicandOf(graph, node.inputs.back());
+    if (node.is(Reciprocal) || (node.is(Div) && isScalar(graph, node.inputs[0], 1)))
+      spread = radicandOf(graph, node.inputs.back());
     return spread ? normalization(graph, deviation, *spread) : std::nullopt;
   });
 }
@@ -102,7 +104,8 @@ void recognizePatterns(Graph& graph) {
   Rewriter::sweep(graph, [&](Rewriter& /*rewriter*/, ValueId id) {
     const Node& node = graph[id];
     // A reduction that drops its axes and a reshape that puts them back.
-    if (node.is<op::Reshape>() && graph.typeOf(unshaped(graph, node.inputs[0])) == node.type) return unshaped(graph, node.inputs[0]);
+    if (node.is<op::Reshape>() && graph.typeOf(unshaped(graph, node.inputs[0])) == node.type)
+      return unshaped(graph, node.inputs[0]);
     if (!node.is<op::Elementwise>() || node.type.dataType != DataType::Float32) return id;
     for (const auto pattern : {silu, gelu, norm}) {
       // The types differ where a constant of the pattern also broadcasts the result.

@@ -34,7 +34,8 @@ void Rewriter::addUses(ValueId id, int32_t count) {
     pending.pop_back();
     const bool wasDead = uses_[next] == 0;
     uses_[next] += count;
-    if (wasDead || uses_[next] == 0) pending.insert(pending.end(), graph[next].inputs.begin(), graph[next].inputs.end());
+    if (wasDead || uses_[next] == 0)
+      pending.insert(pending.end(), graph[next].inputs.begin(), graph[next].inputs.end());
   }
 }
 

@@ -88,7 +88,9 @@ ValueId sinkReshape(Graph& graph, ValueId id, const Shape& shape) {
   return reshape(graph, rebuild(graph, id, inputs, {node.type.dataType, shape}), node.type.shape);
 }
 
-bool gainsFromNeighbours(const Node& node) { return node.is<op::MatMul, op::BlockMatMul, op::Conv, op::Normalize, op::Elementwise>(); }
+bool gainsFromNeighbours(const Node& node) {
+  return node.is<op::MatMul, op::BlockMatMul, op::Conv, op::Normalize, op::Elementwise>();
+}
 
 ValueId sink(Graph& graph, ValueId id) {
   const Node& node = graph[id];

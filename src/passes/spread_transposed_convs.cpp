@@ -23,7 +23,8 @@ void spreadTransposedConvs(Graph& graph) {
     const Shape& out = node.type.shape;
     const auto& [y, x] = conv->window;
     if (conv->groups != 1 || out[3] >= kFewChannels || !tiles(y, in[1], out[1]) || !tiles(x, in[2], out[2])) return id;
-    const ValueId product = matMul(graph, node.inputs[0], reshape(graph, node.inputs[1], {in[3], y.size * x.size * out[3]}));
+    const ValueId product =
+        matMul(graph, node.inputs[0], reshape(graph, node.inputs[1], {in[3], y.size * x.size * out[3]}));
     const ValueId patches = reshape(graph, product, {in[0] * in[1], in[2], y.size, x.size * out[3]});
     return reshape(graph, transpose(graph, patches, {0, 2, 1, 3}), out);
   });

@@ -48,7 +48,10 @@ Spacing spacingWritten(const Node& node) {
 class Placer {
  public:
   Placer(const Graph& graph, bool share)
-      : graph_(graph), share_(share), uses_(graph.useCounts()), tolerated_(graph.size(), Spacing::Any),
+      : graph_(graph),
+        share_(share),
+        uses_(graph.useCounts()),
+        tolerated_(graph.size(), Spacing::Any),
         isPlaced_(graph.size()) {
     result_.tensors.resize(graph.size());
     result_.isComputed.resize(graph.size());
@@ -106,7 +109,9 @@ class Placer {
     for (size_t axis = 0; axis < tensor.rank(); ++axis) {
       if (tensor.shape[axis] == 1) continue;
       size_t match = 0;
-      const auto matches = [&] { return view.strides[match] == tensor.strides[axis] && target.shape[match] == tensor.shape[axis]; };
+      const auto matches = [&] {
+        return view.strides[match] == tensor.strides[axis] && target.shape[match] == tensor.shape[axis];
+      };
       while (match < target.rank() && !matches()) ++match;
       if (match == target.rank()) return false;
       tensor.strides[axis] = target.strides[match];
@@ -125,7 +130,8 @@ class Placer {
       assign(id, inNewSlot(node.type));
     }
     const Tensor& tensor = result_.tensors[id];
-    result_.isComputed[id] = !node.is<op::Constant>() && !(share_ && view != nullptr && offerPermuted(node, *view, tensor));
+    result_.isComputed[id] =
+        !node.is<op::Constant>() && !(share_ && view != nullptr && offerPermuted(node, *view, tensor));
     if (const auto* concat = node.as<op::Concat>(); concat != nullptr && share_) {
       uint32_t start = 0;
       for (const ValueId part : node.inputs) {

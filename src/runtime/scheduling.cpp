@@ -43,7 +43,10 @@ bool isStreamed(const Node& node) {
 class Scheduler {
  public:
   Scheduler(const Graph& graph, const Placement& placement, size_t threads)
-      : graph_(graph), placement_(placement), threads_(threads), boundSlots_(placement.inputs.size() + graph.outputs.size()) {
+      : graph_(graph),
+        placement_(placement),
+        threads_(threads),
+        boundSlots_(placement.inputs.size() + graph.outputs.size()) {
     schedule_.inputs = placement.inputs;
     for (const uint64_t bytes : placement.slotBytes) schedule_.slots.push_back({.bytes = bytes});
   }

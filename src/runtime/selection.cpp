@@ -18,6 +18,8 @@ using Algorithm = op::Conv::Algorithm;
 
 /// A dot product is one long sum, whose error grows with it.
 constexpr size_t kMaxDotDepth = 1 << 14;
+/// Keeps the tensors that are made here within the size that validation allows.
+constexpr double kMaxCopyElements = 1 << 28;
 constexpr size_t kShallowChannels = 16;
 /// Narrow rows make short products, and small tensors stay in cache by themselves.
 constexpr size_t kPixelsWorthStreaming = 20;
@@ -25,6 +27,21 @@ constexpr size_t kFloatsWorthStreaming = 32 << 10;
 
 bool fitsInRing(const Window& window, size_t channels) {
   return ringFloats(window, kLeastDepthwisePixels, channels) <= kMaxRingFloats;
+}
+
+bool isDepthwise(const op::Conv& conv, const Shape& input, const Shape& output) {
+  // A channel multiplier takes a copy of the input with as many channels as the output.
+  const bool copyFits = input[3] == output[3] || 1.0 * elementCount(input, 0, 3) * output[3] <= kMaxCopyElements;
+  return conv.groups > 1 && conv.groups == input[3] && copyFits && fitsInRing(conv.window, kLeastDepthwiseChannels);
+}
+
+/// Whether to read the pixels under a row of the window as one, from a padded copy of about the input's size.
+bool isShallow(const op::Conv& conv, const Shape& input, const Shape& output) {
+  const WindowAxis& x = conv.window.x;
+  const double width = input[2] + (2.0 * x.size);
+  const bool isLightlyPadded = x.padding < x.size && ((output[2] - 1.0) * x.stride) + x.size <= width;
+  return conv.groups == 1 && input[3] < kShallowChannels && x.size > 1 && x.dilation == 1 && x.stride <= x.size &&
+         isLightlyPadded && width * input[0] * input[1] * input[3] * x.size <= kMaxCopyElements;
 }
 
 /// Small convolutions stay direct whatever they would gain, which keeps them within WebNN's per-element tolerances.
@@ -70,7 +87,8 @@ class Selection {
     const size_t rows = node.type.count() / columns / elementCount(graph_.shapeOf(b), 0, rank - 2);
     const bool paysToPack = columns > kPanelWidth && (graph_[b].isConstant || rows >= kRowsWorthPacking);
     using enum op::MatMul::Algorithm;
-    if (!paysToPack && strides[rank - 2] == 1 && strides.back() >= 0 && depth <= kMaxDotDepth && (columns == 1 || rows < kRowsWorthPacking)) {
+    if (!paysToPack && strides[rank - 2] == 1 && strides.back() >= 0 && depth <= kMaxDotDepth &&
+        (columns == 1 || rows < kRowsWorthPacking)) {
       product.algorithm = ByColumns;
     } else if (paysToPack || (columns > 1 && strides.back() != 1)) {
       product.algorithm = strassenPays(rows, columns, depth) ? Strassen : Packed;
@@ -86,7 +104,8 @@ class Selection {
 
   void selectConv(op::Conv& conv, Node& node) {
     const size_t depth = graph_.shapeOf(node.inputs[1])[2];
-    if (depth == 1 && conv.groups > 1 && fitsInRing(conv.window, kLeastDepthwiseChannels)) {
+    const Shape& input = graph_.shapeOf(node.inputs[0]);
+    if (isDepthwise(conv, input, node.type.shape)) {
       conv.algorithm = Algorithm::Depthwise;
       node.inputs[0] = withChannelsRepeated(node.inputs[0], node.type.shape[3]);
       conv.groups = node.type.shape[3];
@@ -98,10 +117,10 @@ class Selection {
       return;
     }
     node.inputs[1] = packed(split(node.inputs[1], 3, conv.groups, {3, 0, 1, 2, 4}), 1);
-    if (conv.groups == 1 && conv.window.taps() == 1 && strassenPays(elementCount(node.type.shape, 0, 3), node.type.shape[3], depth)) {
+    if (conv.groups == 1 && conv.window.taps() == 1 &&
+        strassenPays(elementCount(node.type.shape, 0, 3), node.type.shape[3], depth)) {
       conv.algorithm = Algorithm::Strassen;
-    } else if (conv.groups == 1 && depth < kShallowChannels && conv.window.x.size > 1 && conv.window.x.dilation == 1 &&
-               conv.window.x.padding < conv.window.x.size && conv.window.x.stride <= conv.window.x.size) {
+    } else if (isShallow(conv, input, node.type.shape)) {
       node.inputs[0] = withWindowAsChannels(node.inputs[0], std::exchange(conv.window.x, {}), node.type.shape[2]);
     }
   }
@@ -113,12 +132,15 @@ class Selection {
     if (producer == nullptr || rewriter.uses(node.inputs[0]) != 1 || source.isConstant) return;
     const Shape& shape = source.type.shape;
     if (shape[2] < kPixelsWorthStreaming || shape[1] * shape[2] * shape[3] < kFloatsWorthStreaming) return;
-    const auto isProduct = [](const op::Conv& other) { return other.algorithm == Algorithm::Gemm && other.groups == 1; };
+    const auto isProduct = [](const op::Conv& other) {
+      return other.algorithm == Algorithm::Gemm && other.groups == 1;
+    };
     if (conv.algorithm == Algorithm::Depthwise) {
       const auto* earlier = graph_[source.inputs[0]].as<op::Conv>();
       producer->streamed = isProduct(*producer) && (earlier == nullptr || !earlier->streamed);
     } else if (producer->algorithm == Algorithm::Depthwise) {
-      const bool isPointwise = isProduct(conv) && conv.window == Window{} && node.type.count() / node.type.shape[3] == source.type.count() / shape[3];
+      const bool isPointwise = isProduct(conv) && conv.window == Window{} &&
+                               node.type.count() / node.type.shape[3] == source.type.count() / shape[3];
       producer->streamed = isPointwise && fitsInRing(producer->window, shape[3]);
     }
   }
@@ -144,7 +166,8 @@ class Selection {
     images = padded(images, {0, 0, window.padding, 0}, shape);
     Strides strides = denseStrides(shape);
     strides[2] *= static_cast<int32_t>(window.stride);
-    return graph_.add(op::View{0, strides}, {images}, {DataType::Float32, {shape[0], shape[1], outputWidth, window.size * shape[3]}});
+    return graph_.add(op::View{0, strides}, {images},
+                      {DataType::Float32, {shape[0], shape[1], outputWidth, window.size * shape[3]}});
   }
 
   /// A filter as [groups slices KH KW depth O/groups], for Winograd.
@@ -158,7 +181,8 @@ class Selection {
   /// `x` with zeros around it.
   ValueId padded(ValueId x, const Shape& before, const Shape& shape) {
     if (graph_.shapeOf(x) == shape) return x;
-    return graph_.add(op::Pad{op::Pad::Mode::Constant, before}, {x, scalar(graph_, DataType::Float32, 0)}, {DataType::Float32, shape});
+    return graph_.add(op::Pad{op::Pad::Mode::Constant, before}, {x, scalar(graph_, DataType::Float32, 0)},
+                      {DataType::Float32, shape});
   }
 
   /// A filter with `axis` split in two, the first of size `groups`, and its axes then put in `order`.
@@ -167,7 +191,8 @@ class Selection {
     Shape shape = graph_.shapeOf(filter);
     shape[axis] /= groups;
     const auto at = static_cast<ptrdiff_t>(axis);
-    view.strides.insert(view.strides.begin() + at, groups == 1 ? 0 : view.strides[axis] * static_cast<int32_t>(shape[axis]));
+    view.strides.insert(view.strides.begin() + at,
+                        groups == 1 ? 0 : view.strides[axis] * static_cast<int32_t>(shape[axis]));
     shape.insert(shape.begin() + at, groups);
     return graph_.add(op::View{view.offset, permuted(view.strides, order)}, {source},
                       {DataType::Float32, permuted(shape, order)});
@@ -187,7 +212,8 @@ class Selection {
     for (const ValueId earlier : packsOf_[root]) {
       const ValueId other = graph_[earlier].inputs[0];
       const op::View otherView = asView(graph_, other).first;
-      const bool sameElements = graph_.shapeOf(other) == shape && otherView.offset == view.offset && otherView.strides == view.strides;
+      const bool sameElements =
+          graph_.shapeOf(other) == shape && otherView.offset == view.offset && otherView.strides == view.strides;
       if (sameElements && graph_.typeOf(earlier) == type) return earlier;
     }
     return packsOf_[root].emplace_back(graph_.add(op::Pack{batchAxes}, {matrices}, type));

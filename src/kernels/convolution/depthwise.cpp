@@ -23,7 +23,8 @@ WEBNN_INLINE F32 clamped(F32 sum, const Finish& finish) {
 /// Computes kSlidingPixels pixels from `x` on, in the first `channels` channels, a multiple of four.
 /// Each input is loaded once, and goes into every sum whose window covers it.
 template <size_t kTaps, size_t kStride>
-[[gnu::noinline]] void slide(const DepthwiseRow& row, const Finish& finish, const Matrix& result, size_t x, size_t channels) {
+[[gnu::noinline]] void slide(const DepthwiseRow& row, const Finish& finish, const Matrix& result, size_t x,
+                             size_t channels) {
   const size_t pixelStride = row.pixelStride;
   const size_t tapStride = row.tapStride;
   const size_t start = x * kStride * pixelStride;
@@ -59,7 +60,8 @@ template <size_t kTaps, size_t kStride>
 }
 
 /// Computes up to kGeneralPixels pixels for any window, adding taps in the same order as `slide`.
-[[gnu::noinline]] void gather(const DepthwiseRow& row, const Finish& finish, const Matrix& result, Range pixels, Range channels) {
+[[gnu::noinline]] void gather(const DepthwiseRow& row, const Finish& finish, const Matrix& result, Range pixels,
+                              Range channels) {
   std::array<size_t, kGeneralPixels> starts;
   unroll<kGeneralPixels>([&](auto pixel) {
     starts[pixel] = std::min(pixels.begin + pixel, pixels.end - 1) * row.window.stride * row.pixelStride;

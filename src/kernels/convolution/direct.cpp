@@ -50,7 +50,8 @@ void pointAtWindows(const ConvGeometry& geometry, const float* input, const floa
       // Each run may spill into the next, so they are written in order.
       point(run, inside.begin, zeros, 0);
       if (inside.size() != 0) {
-        const float* first = input + in.offsetOf(line / out.height, inY, left + (int64_t{inside.begin} * window.x.stride));
+        const float* first =
+            input + in.offsetOf(line / out.height, inY, left + (int64_t{inside.begin} * window.x.stride));
         point(run + inside.begin, inside.size(), first, window.x.stride * in.pixelStride);
       }
       point(run + inside.end, count - inside.end, zeros, 0);
@@ -73,7 +74,7 @@ void convolveDirect(const ConvGeometry& geometry, const float* input, Panels fil
   const size_t pixelsAtOnce = roundUp(divideUp(result.rows, divideUp(result.rows, kMaxPixels)), kBlockRows);
   for (size_t row = 0; row < result.rows; row += pixelsAtOnce) {
     const Matrix block{result.data + (row * result.stride), result.stride, std::min(pixelsAtOnce, result.rows - row),
-                      result.columns};
+                       result.columns};
     const Range pixels{firstPixel + row, firstPixel + row + block.rows};
     for (size_t tap = 0; tap < tapCount; tap += tapsAtOnce) {
       const Range taps{tap, std::min(tap + tapsAtOnce, tapCount)};
@@ -88,8 +89,8 @@ void convolveDirect(const ConvGeometry& geometry, const float* input, Panels fil
 }
 
 // Each tap adds a run of input pixels to every `stride`th output pixel, so no multiplication meets a gap.
-void convolveTransposed(const ConvGeometry& geometry, const float* input, Panels filter, size_t image, size_t y, size_t x,
-                        Matrix result) {
+void convolveTransposed(const ConvGeometry& geometry, const float* input, Panels filter, size_t image, size_t y,
+                        size_t x, Matrix result) {
   const auto& [in, out, window, groups] = geometry;
   const size_t depth = geometry.groupDepth();
   const int64_t stride = window.x.stride;
@@ -105,9 +106,10 @@ void convolveTransposed(const ConvGeometry& geometry, const float* input, Panels
       const Range sources{firstReaching(0), firstReaching(result.rows)};
       if (sources.size() == 0) continue;
       const Matrix block{result.data + ((origin + (sources.begin * stride)) * result.stride),
-                        sources.size() == 1 ? 0 : result.stride * window.x.stride, sources.size(), result.columns};
+                         sources.size() == 1 ? 0 : result.stride * window.x.stride, sources.size(), result.columns};
       gemm(Rows{input + in.offsetOf(image, reach / window.y.stride, sources.begin), in.pixelStride},
-           filter.from(((tapY * window.x.size) + tapX) * depth, 0), depth, {.addend = {block.data, block.stride}}, block);
+           filter.from(((tapY * window.x.size) + tapX) * depth, 0), depth, {.addend = {block.data, block.stride}},
+           block);
     }
   }
 }

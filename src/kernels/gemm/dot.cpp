@@ -58,8 +58,10 @@ void dotRows(Rows a, Rows b, size_t depth, Matrix result) {
   const size_t stripWidth = kColumns * (1 + (kStripFloats / kColumns / depth));
   for (size_t column = 0; column < result.columns; column += stripWidth) {
     for (size_t row = 0; row < result.rows; row += 2) {
-      const Matrix part{result.data + (row * result.stride) + column, result.stride, 2, std::min(stripWidth, result.columns - column)};
-      (row + 1 == result.rows ? dot<1> : dot<2>)({a.data + (row * a.stride), a.stride}, {b.data + (column * b.stride), b.stride}, depth, part);
+      const Matrix part{result.data + (row * result.stride) + column, result.stride, 2,
+                        std::min(stripWidth, result.columns - column)};
+      (row + 1 == result.rows ? dot<1> : dot<2>)({a.data + (row * a.stride), a.stride},
+                                                 {b.data + (column * b.stride), b.stride}, depth, part);
     }
   }
 }

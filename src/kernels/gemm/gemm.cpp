@@ -62,7 +62,8 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
         k = opaque(k);  // Or each address would get a counter of its own.
         if constexpr (kPace != 0) {
           const volatile uint8_t* streams = ahead + (k * ptrdiff_t{kPace});
-          unroll<Lookahead::kStreams>([&](auto stream) { std::ignore = uint8_t{streams[stream * Lookahead::kStreamBytes]}; });
+          unroll<Lookahead::kStreams>(
+              [&](auto stream) { std::ignore = uint8_t{streams[stream * Lookahead::kStreamBytes]}; });
         }
         std::array<F32, kVectors> weights;
         unroll<kVectors>([&](auto v) { weights[v] = simd::load(b + (v / 2 * panelStride) + (v % 2 * 4)); });
@@ -79,12 +80,14 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
       unroll<kVectors>([&](auto v) {
         const F32 scale = simd::load(product.finish.scales + column + (4 * v));
         const F32 bias = product.finish.biasAt(column + (4 * v));
-        unroll<kRows>([&](auto r) { sums[r][v] = simd::multiplyAdd(wasm_f32x4_convert_i32x4(sums[r][v]), scale, bias); });
+        unroll<kRows>(
+            [&](auto r) { sums[r][v] = simd::multiplyAdd(wasm_f32x4_convert_i32x4(sums[r][v]), scale, bias); });
       });
     }
     if (const Rows addend = product.finish.addend; addend.data != nullptr) {
       unroll<kRows>([&](auto r) {
-        unroll<kVectors>([&](auto v) { sums[r][v] += simd::load(addend.data + (r * addend.stride) + column + (4 * v)); });
+        unroll<kVectors>(
+            [&](auto v) { sums[r][v] += simd::load(addend.data + (r * addend.stride) + column + (4 * v)); });
       });
     }
     if (product.clamps) {
@@ -109,7 +112,7 @@ constexpr size_t kIntegerRows = std::min<size_t>(kBlockRows, 5);
 
 template <size_t kCount, size_t kPace, bool kInteger = false>
 constexpr auto kByRows = []<size_t... kIndex>(std::index_sequence<kIndex...>) {
-  return std::array<Microkernel, kCount>{multiplyPanels<kIndex + 1, 1, kIndex >= 3 ? kPace : 0, kInteger>...};
+  return std::array<Microkernel, kCount>{multiplyPanels < kIndex + 1, 1, kIndex >= 3 ? kPace : 0, kInteger > ...};
 }(std::make_index_sequence<kCount>{});
 
 WEBNN_INLINE Microkernel microkernelFor(const Product& product, size_t rows) {
@@ -161,7 +164,8 @@ Product fromColumn(Product product, size_t column) {
 /// Takes all rows over the whole of `b`. `product` comes with all but its rows, which are `plain` if that is set.
 void multiplyBlocks(Product& product, Rows plain, const Matrix& result, Lookahead& lookahead) {
   // Blocks of nearly one height, so that none is too short to keep the multipliers busy.
-  const size_t blocks = product.finish.scales != nullptr ? divideUp(result.rows, kIntegerRows) : divideUp(result.rows, kBlockRows);
+  const size_t blocks =
+      product.finish.scales != nullptr ? divideUp(result.rows, kIntegerRows) : divideUp(result.rows, kBlockRows);
   const size_t shortest = result.rows / blocks;
   const size_t taller = result.rows % blocks;
   const size_t turns = product.a.pieces * product.depth * (result.columns / kPanelWidth);
@@ -194,28 +198,32 @@ void multiplyBlocks(Product& product, Rows plain, const Matrix& result, Lookahea
   const bool isPieced = plain.data == nullptr;
   const size_t units = isPieced ? a.pieces : depth;
   const size_t total = a.pieces * depth;
-  const size_t partUnits = total <= kMaxDepth || finish.scales != nullptr ? units : divideUp(units, divideUp(total, kMaxDepth));
+  const size_t partUnits =
+      total <= kMaxDepth || finish.scales != nullptr ? units : divideUp(units, divideUp(total, kMaxDepth));
   for (size_t unit = 0; unit < units; unit += partUnits) {
     const size_t count = std::min(partUnits, units - unit);
-    Product product{.a = isPieced ? PiecedRows{a.starts + (unit * a.stride), a.stride, count} : PiecedRows{nullptr, 0, 1, unit},
-                    .b = b.from(isPieced ? unit * depth : unit, 0),
-                    .depth = isPieced ? depth : count,
-                    .finish = finish.partial(result, unit == 0, unit + count == units),
-                    .result = result.data,
-                    .resultStride = result.stride};
+    Product product{
+        .a = isPieced ? PiecedRows{a.starts + (unit * a.stride), a.stride, count} : PiecedRows{nullptr, 0, 1, unit},
+        .b = b.from(isPieced ? unit * depth : unit, 0),
+        .depth = isPieced ? depth : count,
+        .finish = finish.partial(result, unit == 0, unit + count == units),
+        .result = result.data,
+        .resultStride = result.stride};
     multiplyBlocks(product, plain, result, lookahead);
   }
 }
 
 /// Takes large weights a strip at a time, fetching each while the one before is in use.
-void multiplyStrips(Rows plain, const PiecedRows& a, Panels b, size_t depth, const Finish& finish, const Matrix& result) {
+void multiplyStrips(Rows plain, const PiecedRows& a, Panels b, size_t depth, const Finish& finish,
+                    const Matrix& result) {
   const size_t total = a.pieces * depth;
   if (b.end == nullptr || result.rows <= kBlockRows) {
     Lookahead none;
     multiplyParts(plain, a, b, depth, finish, result, none);
     return;
   }
-  const size_t strips = divideUp(result.columns, std::max(roundDown(Lookahead::kFloats / total, kPanelWidth), kPanelWidth));
+  const size_t strips =
+      divideUp(result.columns, std::max(roundDown(Lookahead::kFloats / total, kPanelWidth), kPanelWidth));
   const size_t width = roundUp(divideUp(result.columns, strips), kPanelWidth);
   for (size_t column = 0; column < result.columns; column += width) {
     const Matrix strip{result.data + column, result.stride, result.rows, std::min(width, result.columns - column)};

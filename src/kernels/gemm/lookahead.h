@@ -26,7 +26,8 @@ class Lookahead {
 
   Lookahead() = default;
 
-  /// Fetches about `floats` from `next` on in the course of `turns`, and reads nothing from `end` on, which may be null.
+  /// Fetches about `floats` from `next` on in the course of `turns`, and reads nothing from `end` on, which may be
+  /// null.
   Lookahead(const float* next, const float* end, size_t floats, size_t turns) {
     if (end == nullptr || end - next <= static_cast<ptrdiff_t>(kFloats / kStreams)) return;
     const size_t bytes = (floats > kFloats ? floats : kFloats) * sizeof(float);

@@ -55,7 +55,8 @@ static_assert(((4 * (kLeftSize + kRightSize)) + (Count * kPartSize)) * sizeof(fl
 }
 
 /// Adds up the results of two rows by two panels, and stores them unless they cannot be trusted.
-[[gnu::noinline]] bool combine(const float* parts, const Finish& finish, size_t row, size_t column, const Matrix& result) {
+[[gnu::noinline]] bool combine(const float* parts, const Finish& finish, size_t row, size_t column,
+                               const Matrix& result) {
   std::array<std::array<F32, 4>, 2> sums;
   F32 cancelling{};
   unroll<2>([&](auto v) {
@@ -74,16 +75,21 @@ static_assert(((4 * (kLeftSize + kRightSize)) + (Count * kPartSize)) * sizeof(fl
     unroll<4>([&](auto v) { size += __builtin_elementwise_abs(sums[r][v]); });
     margins[r] = (size * simd::constant<kMaxCancellation>()) - cancelling;
   });
-  F32 margin = __builtin_shufflevector(margins[0], margins[1], 0, 1, 4, 5) + __builtin_shufflevector(margins[0], margins[1], 2, 3, 6, 7);
+  F32 margin = __builtin_shufflevector(margins[0], margins[1], 0, 1, 4, 5) +
+               __builtin_shufflevector(margins[0], margins[1], 2, 3, 6, 7);
   margin += __builtin_shufflevector(margin, margin, 1, 0, 3, 2);
-  if (!wasm_i32x4_all_true((margin >= 0) & (margin < simd::constant<std::numeric_limits<float>::infinity()>()))) return false;
+  if (!wasm_i32x4_all_true((margin >= 0) & (margin < simd::constant<std::numeric_limits<float>::infinity()>())))
+    return false;
 
   const F32 lowest = simd::splat(finish.lowest);
   const F32 highest = simd::splat(finish.highest);
-  if (finish.bias != nullptr) unroll<4>([&](auto v) { unroll<2>([&](auto r) { sums[r][v] += load(finish.bias + column + (4 * v)); }); });
+  if (finish.bias != nullptr)
+    unroll<4>([&](auto v) { unroll<2>([&](auto r) { sums[r][v] += load(finish.bias + column + (4 * v)); }); });
   unroll<2>([&](auto r) {
     if (finish.addend.data != nullptr) {
-      unroll<4>([&](auto v) { sums[r][v] += load(finish.addend.data + ((row + r) * finish.addend.stride) + column + (4 * v)); });
+      unroll<4>([&](auto v) {
+        sums[r][v] += load(finish.addend.data + ((row + r) * finish.addend.stride) + column + (4 * v));
+      });
     }
     float* target = result.data + ((row + r) * result.stride) + column;
     unroll<4>([&](auto v) { store(target + (4 * v), simd::atMost(simd::atLeast(sums[r][v], lowest), highest)); });
@@ -99,7 +105,9 @@ void multiplyRun(Rows a, Panels b, size_t depth, const Finish& finish, const Mat
   float* left = scratch;
   float* right = left + (4 * kLeftSize);
   float* parts = right + (4 * kRightSize);
-  const auto leftQuarter = [&](size_t row, size_t k) { return Rows{a.data + (row * a.stride) + (k * half), 2 * a.stride}; };
+  const auto leftQuarter = [&](size_t row, size_t k) {
+    return Rows{a.data + (row * a.stride) + (k * half), 2 * a.stride};
+  };
   const auto leftSum = [&](size_t index) { return Rows{left + (index * kLeftSize), stride}; };
   const auto rightSum = [&](size_t index) { return Panels::packed(right + (index * kRightSize), half); };
   sumLeft(a, rows, half, stride, left);
@@ -109,10 +117,12 @@ void multiplyRun(Rows a, Panels b, size_t depth, const Finish& finish, const Mat
     const auto rightQuarter = [&](size_t k, size_t panel) {
       return Panels{b.from(k * half, column + (panel * kPanelWidth)).data, kPanelWidth, 2 * b.panelStride};
     };
-    for (size_t at = 0; at < width; at += kPanelWidth) sumRight(b.from(0, column + (2 * at)).data, b.panelStride, half, right + (at * half));
+    for (size_t at = 0; at < width; at += kPanelWidth)
+      sumRight(b.from(0, column + (2 * at)).data, b.panelStride, half, right + (at * half));
 
     const bool isContiguous = b.panelStride == depth * kPanelWidth;
-    Lookahead lookahead(b.from(0, column + (2 * width)).data, isContiguous ? b.end : nullptr, 2 * width * depth, 7 * turnsOf(rows, width, half));
+    Lookahead lookahead(b.from(0, column + (2 * width)).data, isContiguous ? b.end : nullptr, 2 * width * depth,
+                        7 * turnsOf(rows, width, half));
     const auto multiply = [&](Part target, Part addend, Rows x, Panels y) {
       const Finish sum{.addend = {addend == Count ? nullptr : parts + (addend * kPartSize), kHalfWidth}};
       gemm(x, y, half, sum, {parts + (target * kPartSize), kHalfWidth, rows, width}, lookahead);
@@ -142,12 +152,13 @@ void strassen(Rows a, Panels b, size_t depth, const Finish& finish, Matrix resul
   const Matrix paired{result.data, result.stride, roundDown(result.rows, 2), roundDown(result.columns, kPairWidth)};
   const size_t run = roundUp(divideUp(depth, divideUp(depth, 2 * kMaxHalfDepth)), 2);
   for (size_t k = 0; k < depth && paired.rows != 0 && paired.columns != 0; k += run) {
-    multiplyRun({a.data + k, a.stride}, b.from(k, 0), std::min(run, depth - k), finish.partial(paired, k == 0, k + run >= depth),
-                paired, reinterpret_cast<float*>(scratch));
+    multiplyRun({a.data + k, a.stride}, b.from(k, 0), std::min(run, depth - k),
+                finish.partial(paired, k == 0, k + run >= depth), paired, reinterpret_cast<float*>(scratch));
   }
   const auto plainly = [&](Range rows, Range columns) {
     if (rows.size() == 0 || columns.size() == 0) return;
-    gemm(Rows{a.data + (rows.begin * a.stride), a.stride}, b.from(0, columns.begin), depth, finish.from(rows.begin, columns.begin),
+    gemm(Rows{a.data + (rows.begin * a.stride), a.stride}, b.from(0, columns.begin), depth,
+         finish.from(rows.begin, columns.begin),
          {result.data + (rows.begin * result.stride) + columns.begin, result.stride, rows.size(), columns.size()});
   };
   plainly({paired.rows, result.rows}, {0, paired.columns});

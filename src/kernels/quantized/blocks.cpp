@@ -20,12 +20,17 @@ constexpr size_t kHalfBits = 16;
 /// The zero point is taken out after this many terms at most, which bounds the cancellation.
 constexpr size_t kMaxTerms = 32;
 
-/// Knowing that codes are not negative, the compiler would pick the unsigned conversion, which takes eight instructions.
+/// Knowing that codes are not negative, the compiler would pick the unsigned conversion, which takes eight
+/// instructions.
 WEBNN_INLINE F32 toFloat(U32 codes) { return wasm_f32x4_convert_i32x4(opaque(codes)); }
 
-WEBNN_INLINE F32 loadZeroPoints(const uint8_t* bytes) { return toFloat(wasm_u32x4_extend_low_u16x8(wasm_u16x8_load8x8(bytes))); }
+WEBNN_INLINE F32 loadZeroPoints(const uint8_t* bytes) {
+  return toFloat(wasm_u32x4_extend_low_u16x8(wasm_u16x8_load8x8(bytes)));
+}
 
-size_t termsOf(const BlockWeights& weights) { return weights.blockSize % kMaxTerms == 0 ? kMaxTerms : kWordBits / weights.bits; }
+size_t termsOf(const BlockWeights& weights) {
+  return weights.blockSize % kMaxTerms == 0 ? kMaxTerms : kWordBits / weights.bits;
+}
 
 template <size_t kBits>
 void decode(const BlockWeights& weights, Range panels, Range depth, float* target) {
@@ -36,12 +41,14 @@ void decode(const BlockWeights& weights, Range panels, Range depth, float* targe
     for (size_t k = depth.begin, block = k / weights.blockSize; k != depth.end; ++block) {
       const size_t parameter = ((panel * weights.blocks) + block) * kPanelWidth;
       const std::array scales = {simd::load(weights.scales + parameter), simd::load(weights.scales + parameter + 4)};
-      const std::array zeros = {loadZeroPoints(weights.zeroPoints + parameter), loadZeroPoints(weights.zeroPoints + parameter + 4)};
+      const std::array zeros = {loadZeroPoints(weights.zeroPoints + parameter),
+                                loadZeroPoints(weights.zeroPoints + parameter + 4)};
       for (const size_t end = std::min(depth.end, (block + 1) * weights.blockSize); k != end; k += kRun) {
         unroll<2>([&](auto v) {
           const U32 word = simd::load(words + (4 * v));
           unroll<kRun>([&](auto i) {
-            simd::store(target + (i * kPanelWidth) + (4 * v), (toFloat((word >> (kBits * i)) & mask) - zeros[v]) * scales[v]);
+            simd::store(target + (i * kPanelWidth) + (4 * v),
+                        (toFloat((word >> (kBits * i)) & mask) - zeros[v]) * scales[v]);
           });
         });
         words += kPanelWidth;
@@ -53,7 +60,9 @@ void decode(const BlockWeights& weights, Range panels, Range depth, float* targe
 
 // A code is masked where it lies in its half of a word, with no shift, and so comes out multiplied by a power of two.
 // `prepareRow` multiplies the row's values by what that falls short of the largest such power.
-constexpr float excessOf(size_t bits, size_t place) { return static_cast<float>(1U << (kHalfBits - bits - (place * bits % kHalfBits))); }
+constexpr float excessOf(size_t bits, size_t place) {
+  return static_cast<float>(1U << (kHalfBits - bits - (place * bits % kHalfBits)));
+}
 
 template <size_t kBits>
 [[gnu::noinline]] F32 multiplyPanel(const BlockWeights& weights, const float* row, size_t panel, float* result) {
@@ -62,7 +71,8 @@ template <size_t kBits>
   const uint32_t* words = weights.words + (panel * (weights.depth() / kRun) * kPanelWidth);
   const float* rowSums = row + weights.depth();
   std::array<F32, 2> totals{};
-  for (size_t parameter = panel * weights.blocks * kPanelWidth, last = parameter + (weights.blocks * kPanelWidth); parameter != last; parameter += kPanelWidth) {
+  for (size_t parameter = panel * weights.blocks * kPanelWidth, last = parameter + (weights.blocks * kPanelWidth);
+       parameter != last; parameter += kPanelWidth) {
     for (const float* blockEnd = row + weights.blockSize; row != blockEnd; ++rowSums) {
       std::array<std::array<F32, 2>, 2> sums{};
       const float* end = row + terms;
@@ -72,13 +82,15 @@ template <size_t kBits>
           if constexpr (i == kRun / 2) unroll<2>([&](auto v) { word[v] >>= kHalfBits; });
           const U32 mask = simd::constant<((1U << kBits) - 1) << (i * kBits % kHalfBits)>();
           const F32 value = simd::splat(row[i]);
-          unroll<2>([&](auto v) { sums[i % 2][v] = simd::multiplyAdd(toFloat(word[v] & mask), value, sums[i % 2][v]); });
+          unroll<2>(
+              [&](auto v) { sums[i % 2][v] = simd::multiplyAdd(toFloat(word[v] & mask), value, sums[i % 2][v]); });
         });
         words += kPanelWidth;
         row += kRun;
       } while (row != end);
       unroll<2>([&](auto v) {
-        const F32 centred = simd::multiplyAdd(loadZeroPoints(weights.zeroPoints + parameter + (4 * v)), simd::splat(*rowSums), sums[0][v] + sums[1][v]);
+        const F32 centred = simd::multiplyAdd(loadZeroPoints(weights.zeroPoints + parameter + (4 * v)),
+                                              simd::splat(*rowSums), sums[0][v] + sums[1][v]);
         totals[v] = simd::multiplyAdd(centred, simd::load(weights.scales + parameter + (4 * v)), totals[v]);
       });
     }
@@ -93,7 +105,9 @@ void decodeBlocks(const BlockWeights& weights, Range panels, Range depth, float*
   (weights.bits == 4 ? decode<4> : decode<8>)(weights, panels, depth, target);
 }
 
-size_t preparedRowSize(const BlockWeights& weights) { return roundUp(weights.depth() + (weights.depth() / termsOf(weights)), 4); }
+size_t preparedRowSize(const BlockWeights& weights) {
+  return roundUp(weights.depth() + (weights.depth() / termsOf(weights)), 4);
+}
 
 void prepareRow(const BlockWeights& weights, const float* row, size_t length, float* prepared) {
   const size_t bits = weights.bits;
@@ -103,7 +117,9 @@ void prepareRow(const BlockWeights& weights, const float* row, size_t length, fl
   for (size_t k = 0; k != weights.depth();) {
     F32 sum{};
     for (const size_t end = k + terms; k != end; k += 4) {
-      const F32 values = k >= length ? F32{} : simd::I32{0, 1, 2, 3} < static_cast<int32_t>(length - k) ? simd::load(row + k) : F32{};
+      const F32 values = k >= length                                                ? F32{}
+                         : simd::I32{0, 1, 2, 3} < static_cast<int32_t>(length - k) ? simd::load(row + k)
+                                                                                    : F32{};
       simd::store(prepared + k, values * excess);
       sum += values;
     }

@@ -19,7 +19,8 @@ struct BlockWeights {
   [[nodiscard, gnu::always_inline]] size_t depth() const { return blocks * blockSize; }
 };
 
-/// Writes rows `depth` of `panels` as packed float32 panels. The rows start and end at multiples of eight, or at the end.
+/// Writes rows `depth` of `panels` as packed float32 panels. The rows start and end at multiples of eight, or at the
+/// end.
 void decodeBlocks(const BlockWeights& weights, Range panels, Range depth, float* target);
 
 /// The floats that `prepareRow` writes.

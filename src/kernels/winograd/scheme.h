@@ -1,8 +1,9 @@
 // Winograd's F(n, 3) in one dimension: n outputs of a three-tap filter from n + 2 multiplications.
 //
-// Input and filter are taken as polynomials and evaluated at n + 2 points, multiplied there, and interpolated. The points
-// are pairs ±a, which share their even and odd parts, then infinity, and for an even n zero. They were found by a search
-// for the least rounding error: about 2e-6 of the largest output for n = 4, and 6e-6 for n = 5, in two dimensions.
+// Input and filter are taken as polynomials and evaluated at n + 2 points, multiplied there, and interpolated. The
+// points are pairs ±a, which share their even and odd parts, then infinity, and for an even n zero. They were found by
+// a search for the least rounding error: about 2e-6 of the largest output for n = 4, and 6e-6 for n = 5, in two
+// dimensions.
 #pragma once
 
 #include <array>
@@ -30,7 +31,8 @@ struct Scheme {
     std::array<double, kPairs + 1> product{1};
     for (size_t pair = 0; pair < kPairs; ++pair) {
       if (pair == without) continue;
-      for (size_t i = kPairs + 1; i-- > 0;) product[i] = (i > 0 ? product[i - 1] : 0) - (product[i] * kRoots[pair] * kRoots[pair]);
+      for (size_t i = kPairs + 1; i-- > 0;)
+        product[i] = (i > 0 ? product[i - 1] : 0) - (product[i] * kRoots[pair] * kRoots[pair]);
     }
     return product[power];
   }
@@ -39,7 +41,8 @@ struct Scheme {
   static consteval float weight(size_t pair, size_t index) {
     const double a = kRoots[pair];
     double value = 1 / (2 * a * (kZeros != 0 ? a : 1));
-    for (size_t other = 0; other < kPairs; ++other) value /= other == pair ? 1 : (a * a) - (kRoots[other] * kRoots[other]);
+    for (size_t other = 0; other < kPairs; ++other)
+      value /= other == pair ? 1 : (a * a) - (kRoots[other] * kRoots[other]);
     for (size_t i = 0; i < index; ++i) value *= a;
     return static_cast<float>(value);
   }
@@ -50,7 +53,8 @@ struct Scheme {
     constexpr size_t kDegree = kWithout < kPairs ? kPairs - 1 : kPairs;
     F32 sum = inputs[kFirst + (2 * kDegree)];
     simd::unroll<kDegree>([&](auto i) {
-      sum = simd::multiplyAdd(inputs[kFirst + (2 * i)], simd::constant<static_cast<float>(coefficient(kWithout, i))>(), sum);
+      sum = simd::multiplyAdd(inputs[kFirst + (2 * i)], simd::constant<static_cast<float>(coefficient(kWithout, i))>(),
+                              sum);
     });
     return sum;
   }
@@ -101,7 +105,8 @@ struct Scheme {
     simd::unroll<kSide>([&](auto index) {
       F32 sum = products[kInfinity];
       constexpr bool kTakesZero = index == 0 && kZeros != 0;
-      if constexpr (kTakesZero) sum = products.back() * simd::constant<static_cast<float>(1 / coefficient(kPairs, 0))>();
+      if constexpr (kTakesZero)
+        sum = products.back() * simd::constant<static_cast<float>(1 / coefficient(kPairs, 0))>();
       simd::unroll<kPairs>([&](auto pair) {
         const F32 factor = simd::constant<weight(pair, index)>();
         const bool starts = pair == 0 && !kTakesZero && index + 1 != kSide;

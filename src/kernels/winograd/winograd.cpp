@@ -39,7 +39,8 @@ alignas(16) constexpr std::array<float, kPassChannels> kZeroChannels{};
 
 /// A matrix for each position, with a row for each patch.
 struct Positions {
-  Positions(size_t patches, size_t channels) : rowStride(roundUp(channels, kPanelWidth)), stride((patches * rowStride) + kStagger) {}
+  Positions(size_t patches, size_t channels)
+      : rowStride(roundUp(channels, kPanelWidth)), stride((patches * rowStride) + kStagger) {}
 
   size_t rowStride;
   size_t stride;
@@ -47,11 +48,13 @@ struct Positions {
 
 /// Transforms down the columns of a strip. A row outside the image is null.
 template <size_t kSide>
-[[gnu::noinline]] void transformColumns(const float* const* rows, size_t pixelStride, size_t pixels, size_t channels, float* pass) {
+[[gnu::noinline]] void transformColumns(const float* const* rows, size_t pixelStride, size_t pixels, size_t channels,
+                                        float* pass) {
   using S = Scheme<kSide>;
   for (size_t pixel = 0; pixel != pixels; ++pixel, pass += kPassChannels) {
     std::array<const float*, S::kPoints> sources;
-    unroll<S::kPoints>([&](auto i) { sources[i] = rows[i] != nullptr ? rows[i] + (pixel * pixelStride) : kZeroChannels.data(); });
+    unroll<S::kPoints>(
+        [&](auto i) { sources[i] = rows[i] != nullptr ? rows[i] + (pixel * pixelStride) : kZeroChannels.data(); });
     for (size_t channel = 0; channel < channels; channel += 4) {
       typename S::Values inputs;
       unroll<S::kPoints>([&](auto i) { inputs[i] = load(sources[i] + channel); });
@@ -62,13 +65,15 @@ template <size_t kSide>
 
 /// Transforms along one of the rows that `transformColumns` left, patch by patch.
 template <size_t kSide>
-[[gnu::noinline]] void transformRow(const float* pass, size_t patches, size_t channels, Positions layout, float* target) {
+[[gnu::noinline]] void transformRow(const float* pass, size_t patches, size_t channels, Positions layout,
+                                    float* target) {
   using S = Scheme<kSide>;
   for (size_t patch = 0; patch != patches; ++patch, pass += kSide * kPassChannels, target += layout.rowStride) {
     for (size_t channel = 0; channel < channels; channel += 4) {
       typename S::Values inputs;
       unroll<S::kPoints>([&](auto i) { inputs[i] = load(pass + channel + (i * kPassChannels)); });
-      S::evaluateInput(inputs, [&](size_t point, F32 value) { store(target + channel + (point * layout.stride), value); });
+      S::evaluateInput(inputs,
+                       [&](size_t point, F32 value) { store(target + channel + (point * layout.stride), value); });
     }
   }
 }
@@ -143,8 +148,12 @@ struct Transforms {
 };
 
 template <size_t kSide>
-constexpr Transforms kTransforms = {kSide + 2, transformColumns<kSide>, transformRow<kSide>, transformFilter<kSide>,
-                                    interpolateColumns<kSide>, interpolateRow<kSide>};
+constexpr Transforms kTransforms = {kSide + 2,
+                                    transformColumns<kSide>,
+                                    transformRow<kSide>,
+                                    transformFilter<kSide>,
+                                    interpolateColumns<kSide>,
+                                    interpolateRow<kSide>};
 
 const Transforms& transformsFor(size_t side) { return side == 4 ? kTransforms<4> : kTransforms<5>; }
 
@@ -165,9 +174,11 @@ void transformStrip(size_t side, const ConvGeometry& geometry, const float* inpu
       const size_t y = strip.y + i - geometry.window.y.padding;
       if (y < in.height) rows[i] = input + in.offsetOf(strip.image, y, left + inside.begin) + channel;
     }
-    transforms.inputColumns(rows.data(), in.pixelStride, inside.size(), channels, pass + (inside.begin * kPassChannels));
+    transforms.inputColumns(rows.data(), in.pixelStride, inside.size(), channels,
+                            pass + (inside.begin * kPassChannels));
     for (size_t i = 0; i < transforms.points; ++i) {
-      transforms.inputRow(pass + (i * kStripRow), strip.patches, channels, layout, target + (i * transforms.points * layout.stride) + channel);
+      transforms.inputRow(pass + (i * kStripRow), strip.patches, channels, layout,
+                          target + (i * transforms.points * layout.stride) + channel);
     }
   }
 }
@@ -188,7 +199,8 @@ Strip Patching::firstStrip(Range patches) const {
 }
 
 size_t scratchBytes(size_t side, size_t patches, size_t inputChannels, size_t outputChannels) {
-  const size_t perPosition = Positions(patches, outputChannels).stride + Positions(patches, sliceDepth(inputChannels)).stride;
+  const size_t perPosition =
+      Positions(patches, outputChannels).stride + Positions(patches, sliceDepth(inputChannels)).stride;
   return (kWorkspaceFloats + ((side + 2) * (side + 2) * perPosition)) * sizeof(float);
 }
 
@@ -220,13 +232,16 @@ void multiply(const Tile& tile, const ConvGeometry& geometry, const float* input
       Lookahead lookahead(next, filter.end, size, points * points * turnsOf(tile.patches.size(), width, depth));
       for (size_t row = 0; row < points; ++row) {
         for (size_t panel = 0; panel * kPanelWidth < width; ++panel) {
-          transforms.filter(taps + (panel * filter.panelStride), slice * kPanelWidth, depth, row, workspace + (panel * kPanelWidth * depth));
+          transforms.filter(taps + (panel * filter.panelStride), slice * kPanelWidth, depth, row,
+                            workspace + (panel * kPanelWidth * depth));
         }
         for (size_t i = 0; i < points; ++i) {
           const size_t position = (row * points) + i;
-          const Matrix result{sums + (position * sumLayout.stride) + column, sumLayout.rowStride, tile.patches.size(), width};
-          gemm(Rows{inputs + (position * inputLayout.stride), inputLayout.rowStride}, Panels::packed(workspace + (i * kFilterRow), depth),
-               depth, {.addend = {channel == 0 ? nullptr : result.data, result.stride}}, result, lookahead);
+          const Matrix result{sums + (position * sumLayout.stride) + column, sumLayout.rowStride, tile.patches.size(),
+                              width};
+          gemm(Rows{inputs + (position * inputLayout.stride), inputLayout.rowStride},
+               Panels::packed(workspace + (i * kFilterRow), depth), depth,
+               {.addend = {channel == 0 ? nullptr : result.data, result.stride}}, result, lookahead);
         }
       }
       taps += size;

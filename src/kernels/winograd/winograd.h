@@ -53,12 +53,13 @@ struct Tile {
   std::byte* scratch;
 };
 
-/// Leaves the tile's transformed sums in its scratch memory. `filter` is the first slice, from the tile's first column on.
+/// Leaves the tile's transformed sums in its scratch memory. `filter` is the first slice, from the tile's first column
+/// on.
 void multiply(const Tile& tile, const ConvGeometry& geometry, const float* input, Panels filter, size_t sliceStride);
 
 /// Turns the sums of `strip`, which starts with `patch`, into the pixels from `result` on. Returns a bit for each patch
-/// that is not all finite: the transforms spread a NaN or an infinity over a patch, so it must then be computed directly.
-/// That may use the first kDirectScratchBytes of scratch.
+/// that is not all finite: the transforms spread a NaN or an infinity over a patch, so it must then be computed
+/// directly. That may use the first kDirectScratchBytes of scratch.
 uint32_t finishStrip(const Tile& tile, const Strip& strip, size_t patch, const Finish& finish, float* result);
 
 }  // namespace webnn::kernels::winograd

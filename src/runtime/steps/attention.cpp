@@ -55,7 +55,8 @@ class Attention {
   [[nodiscard]] Step step(const Planner& planner) const {
     const size_t rows = sharing_ * queryCount_;
     const size_t units = queries_.batches.count() / sharing_;
-    const double scoreNanoseconds = (kNanosecondsPerMultiplyAdd * (depth_ + width_)) + kSoftmaxNanoseconds + stages_.nanosecondsPerElement;
+    const double scoreNanoseconds =
+        (kNanosecondsPerMultiplyAdd * (depth_ + width_)) + kSoftmaxNanoseconds + stages_.nanosecondsPerElement;
     const double unitNanoseconds = scoreNanoseconds * keyCount_ * std::max<size_t>(rows, 4);
     // Each block of rows packs the keys anew, so rows are cut only as far as memory and idle threads ask.
     const size_t forThreads = std::max(kRowsWorthPacking, divideUp(rows, divideUp(2 * planner.threads() - 1, units)));
@@ -75,15 +76,18 @@ class Attention {
 
  private:
   /// A part of `operand`'s matrix, `depth` by `columns`, as the right-hand side of a product.
-  static kernels::Panels packed(const Matrices& operand, const float* first, uint32_t depth, uint32_t columns, float* target) {
+  static kernels::Panels packed(const Matrices& operand, const float* first, uint32_t depth, uint32_t columns,
+                                float* target) {
     const uint32_t whole = columns / kPanelWidth;
     const auto panelSize = static_cast<int32_t>(depth * kPanelWidth);
     const auto copy = [&](uint32_t firstPanel, uint32_t panels, uint32_t width) {
       if (panels == 0 || width == 0) return;
       const int32_t panelStride = operand.columnStride * int32_t{kPanelWidth};
-      const std::array<kernels::CopyLoop, 3> loops = {
-          {{panels, panelStride, panelSize}, {depth, operand.rowStride, kPanelWidth}, {width, operand.columnStride, 1}}};
-      kernels::copyStrided(loops, sizeof(float), reinterpret_cast<const std::byte*>(first + (static_cast<int32_t>(firstPanel) * panelStride)),
+      const std::array<kernels::CopyLoop, 3> loops = {{{panels, panelStride, panelSize},
+                                                       {depth, operand.rowStride, kPanelWidth},
+                                                       {width, operand.columnStride, 1}}};
+      kernels::copyStrided(loops, sizeof(float),
+                           reinterpret_cast<const std::byte*>(first + (static_cast<int32_t>(firstPanel) * panelStride)),
                            reinterpret_cast<std::byte*>(target + (firstPanel * panelSize)));
     };
     copy(0, whole, kPanelWidth);
@@ -109,8 +113,8 @@ class Attention {
     const Tiling runs = Tiling::evenly(keyCount_, kRunFloats / depth_, kPanelWidth);
     for (size_t index = 0; index < runs.tiles(); ++index) {
       const Range run = runs[index];
-      kernels::gemm(queries, packed(keys_, keys_.at(frame, batch, 0, run.begin), depth_, run.size(), panels), depth_, {},
-                    {scores.data + run.begin, scores.stride, scores.rows, run.size()});
+      kernels::gemm(queries, packed(keys_, keys_.at(frame, batch, 0, run.begin), depth_, run.size(), panels), depth_,
+                    {}, {scores.data + run.begin, scores.stride, scores.rows, run.size()});
     }
   }
 
@@ -132,7 +136,8 @@ class Attention {
       const Range run = runs[index];
       const float* first = values_.at(frame, batch, run.begin);
       kernels::gemm(kernels::Rows{weights.data + run.begin, weights.stride},
-                    packs_ ? packed(values_, first, run.size(), width_, panels) : kernels::Panels::rowMajor(first, values_.rowStride),
+                    packs_ ? packed(values_, first, run.size(), width_, panels)
+                           : kernels::Panels::rowMajor(first, values_.rowStride),
                     run.size(), kernels::Finish{}.partial(result, index == 0, false), result);
     }
   }
@@ -148,12 +153,15 @@ class Attention {
                         {queries + (row * depth_), depth_, part.size(), depth_});
     });
     score(frame, firstBatch, {queries, depth_}, scores, panels);
-    forEachHead(firstBatch, rows, [&](size_t batch, Range part, size_t row) { adjust(frame, batch, part, scores.data + (row * keyCount_)); });
+    forEachHead(firstBatch, rows, [&](size_t batch, Range part, size_t row) {
+      adjust(frame, batch, part, scores.data + (row * keyCount_));
+    });
     kernels::softmaxRows(scores.data, scores.data, scores.rows, scores.columns, scores.stride);
     mix(frame, firstBatch, scores, result, panels);
     forEachHead(firstBatch, rows, [&](size_t batch, Range part, size_t row) {
-      kernels::copyRows({result.data + (row * width_), width_},
-                        {output_.at(frame, batch, part.begin), static_cast<size_t>(output_.rowStride), part.size(), width_});
+      kernels::copyRows(
+          {result.data + (row * width_), width_},
+          {output_.at(frame, batch, part.begin), static_cast<size_t>(output_.rowStride), part.size(), width_});
     });
   }
 
@@ -175,6 +183,8 @@ class Attention {
 
 }  // namespace
 
-void plan(const op::Attention& attention, Planner& planner) { planner.add(Attention(attention, planner).step(planner)); }
+void plan(const op::Attention& attention, Planner& planner) {
+  planner.add(Attention(attention, planner).step(planner));
+}
 
 }  // namespace webnn

@@ -2,7 +2,8 @@
 
 namespace webnn {
 
-Batches::Batches(const Shape& shape, const Tensor& tensor, size_t batchAxes) : count_(elementCount(shape, 0, batchAxes)) {
+Batches::Batches(const Shape& shape, const Tensor& tensor, size_t batchAxes)
+    : count_(elementCount(shape, 0, batchAxes)) {
   for (size_t axis = batchAxes; axis-- > 0;) {
     if (shape[axis] > 1) axes_.push_back({shape[axis], tensor.shape[axis] == 1 ? 0 : tensor.strides[axis]});
   }

@@ -16,7 +16,8 @@ namespace webnn {
 constexpr double winogradNanoseconds(size_t side, size_t patches, size_t depth, size_t columns) {
   const double width = roundUp(columns, kernels::kPanelWidth);
   const double transforms = side == 4 ? 1 : 1.3;
-  const double work = (patches * depth * width) + (transforms * ((2.5 * depth * width) + (5.0 * patches * (depth + width))));
+  const double work =
+      (patches * depth * width) + (transforms * ((2.5 * depth * width) + (5.0 * patches * (depth + width))));
   return kNanosecondsPerMultiplyAdd * (side + 2) * (side + 2) * work;
 }
 
@@ -30,7 +31,8 @@ inline WinogradChoice bestPatches(const kernels::Images& output, size_t depth, s
   const auto with = [&](size_t side) {
     constexpr size_t kTileFloats = 1 << 18;
     const size_t patches = kernels::winograd::Patching(output, side).count();
-    const size_t fitting = kTileFloats / ((side + 2) * (side + 2)) / (std::min<size_t>(depth, 128) + std::min<size_t>(columns, 128));
+    const size_t fitting =
+        kTileFloats / ((side + 2) * (side + 2)) / (std::min<size_t>(depth, 128) + std::min<size_t>(columns, 128));
     const size_t atOnce = std::min(patches, fitting);
     return WinogradChoice{side, winogradNanoseconds(side, atOnce, depth, columns) * patches / atOnce};
   };

@@ -60,7 +60,8 @@ kernels::Matrix ConvOperands::block(const Frame& frame, Range pixels, Range chan
 
 void ConvOperands::multiply(const Frame& frame, size_t pixel, size_t channel, const kernels::Matrix& result) const {
   const size_t group = channel / geometry.groupWidth();
-  multiply(frame, group, panels(frame, group, channel % geometry.groupWidth()), finishing.inKernel(frame, pixel, channel), pixel, result);
+  multiply(frame, group, panels(frame, group, channel % geometry.groupWidth()),
+           finishing.inKernel(frame, pixel, channel), pixel, result);
 }
 
 void ConvOperands::multiply(const Frame& frame, size_t group, kernels::Panels weights, const kernels::Finish& finish,
@@ -68,7 +69,8 @@ void ConvOperands::multiply(const Frame& frame, size_t group, kernels::Panels we
   if (isPointwise()) {
     kernels::gemm(pixelRows(frame, group, pixel), weights, depth(), finish, result);
   } else {
-    kernels::convolveDirect(geometry, pixelRows(frame, group, 0).data, weights, geometry.groupDepth(), pixel, finish, result, frame.scratch);
+    kernels::convolveDirect(geometry, pixelRows(frame, group, 0).data, weights, geometry.groupDepth(), pixel, finish,
+                            result, frame.scratch);
   }
 }
 

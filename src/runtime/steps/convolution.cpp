@@ -10,7 +10,8 @@ namespace {
 void planAsProduct(Planner& planner) {
   const ConvOperands conv(planner, Finishing::InKernel::All);
   const kernels::ConvGeometry& geometry = conv.geometry;
-  const bool byStrassen = planner.node().as<op::Conv>()->algorithm == op::Conv::Algorithm::Strassen && conv.isPointwise();
+  const bool byStrassen =
+      planner.node().as<op::Conv>()->algorithm == op::Conv::Algorithm::Strassen && conv.isPointwise();
   const char* name = conv.isPointwise() ? "pointwise conv" : "direct conv";
   const ProductTiling tiling(planner, {geometry.groups, geometry.output.pixels(), geometry.groupWidth(), conv.depth()},
                              conv.finishing.nanosecondsPerElement(), byStrassen);
@@ -59,7 +60,8 @@ void plan(const op::ConvTranspose& /*transposed*/, Planner& planner) {
       const size_t line = batch / geometry.groups;
       const size_t pixel = (line * geometry.output.width) + tile.rows.begin;
       const size_t channel = (group * geometry.groupWidth()) + tile.columns.begin;
-      const kernels::Matrix block = conv.block(frame, {pixel, pixel + tile.rows.size()}, {channel, channel + tile.columns.size()});
+      const kernels::Matrix block =
+          conv.block(frame, {pixel, pixel + tile.rows.size()}, {channel, channel + tile.columns.size()});
       kernels::convolveTransposed(geometry, frame.at<float>(conv.input) + (group * geometry.groupDepth()),
                                   conv.panels(frame, group, tile.columns.begin), line / geometry.output.height,
                                   line % geometry.output.height, tile.rows.begin, block);

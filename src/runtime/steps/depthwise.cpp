@@ -28,12 +28,14 @@ class Bands {
   Bands(const Planner& depthwise, const Planner& last) : conv_(depthwise, Finishing::InKernel::BiasAndClamp) {
     if (depthwise.producer() != nullptr) before_.emplace(*depthwise.producer(), Finishing::InKernel::All);
     if (&last != &depthwise) after_.emplace(last, Finishing::InKernel::All);
-    nanoseconds_ = conv_.outputs() * ((kNanosecondsPerTap * conv_.depth()) + kNanosecondsPerValue + conv_.finishing.nanosecondsPerElement());
+    nanoseconds_ = conv_.outputs() * ((kNanosecondsPerTap * conv_.depth()) + kNanosecondsPerValue +
+                                      conv_.finishing.nanosecondsPerElement());
     multiplyAdds_ = conv_.outputs() * conv_.depth();
     for (const auto* neighbour : {&before_, &after_}) {
       if (!*neighbour) continue;
       const ConvOperands& conv = **neighbour;
-      nanoseconds_ += conv.outputs() * ((kNanosecondsPerMultiplyAdd * conv.depth()) + conv.finishing.nanosecondsPerElement());
+      nanoseconds_ +=
+          conv.outputs() * ((kNanosecondsPerMultiplyAdd * conv.depth()) + conv.finishing.nanosecondsPerElement());
       multiplyAdds_ += conv.outputs() * conv.depth();
     }
     cut(last);
@@ -45,7 +47,9 @@ class Bands {
             .nanoseconds = nanoseconds_,
             .flops = 2 * multiplyAdds_,
             .run = [*this](const Frame& frame, size_t tile) {
-              const auto next = [&](const Tiling& tiling) { return tiling[std::exchange(tile, tile / tiling.tiles()) % tiling.tiles()]; };
+              const auto next = [&](const Tiling& tiling) {
+                return tiling[std::exchange(tile, tile / tiling.tiles()) % tiling.tiles()];
+              };
               const Range channels = next(channels_);
               const Range pixels = next(pixels_);
               const Range rows = next(rows_);
@@ -61,11 +65,13 @@ class Bands {
     while (ringFloats(window, width, leastChannels) > kMaxRingFloats) width = divideUp(width, 2);
     pixels_ = Tiling::evenly(out.width, width);
     const auto fitting = static_cast<size_t>(kRingFloatsInCache / ringFloats(window, pixels_.itemsPerTile, 4) * 4);
-    channels_ = Tiling::evenly(out.channels, std::max(roundDown(fitting, kLeastDepthwiseChannels), leastChannels), kLeastDepthwiseChannels);
+    channels_ = Tiling::evenly(out.channels, std::max(roundDown(fitting, kLeastDepthwiseChannels), leastChannels),
+                               kLeastDepthwiseChannels);
 
     const size_t others = out.count * pixels_.tiles() * channels_.tiles();
     const size_t shortest = before_ ? out.height / (kBandsPerThread * planner.threads()) : 1;
-    const size_t bands = divideUp(planner.split(others * out.height, nanoseconds_ / others / out.height).tiles(), others);
+    const size_t bands =
+        divideUp(planner.split(others * out.height, nanoseconds_ / others / out.height).tiles(), others);
     rows_ = Tiling::evenly(out.height, std::max(divideUp(out.height, bands), std::min<size_t>(shortest, 16)));
   }
 
@@ -110,16 +116,20 @@ class Bands {
       const Range under = overlap(top, depth, in.height);
       const Range taps{divideUp(under.begin, window.y.dilation), divideUp(under.end, window.y.dilation)};
       const auto slotOf = [&](size_t row) { return ring + (row % depth * span * stride); };
-      for (size_t row = std::max<size_t>(unfetched, top + under.begin); row < top + under.end && inside.size() != 0; unfetched = ++row) {
-        fetch(frame, image, row, left + inside.begin, channels.begin, {slotOf(row) + (inside.begin * stride), stride, inside.size(), channels.size()});
+      const size_t bottom = under.size() != 0 && inside.size() != 0 ? top + under.end : 0;
+      for (size_t row = std::max<size_t>(unfetched, top + under.begin); row < bottom; unfetched = ++row) {
+        fetch(frame, image, row, left + inside.begin, channels.begin,
+              {slotOf(row) + (inside.begin * stride), stride, inside.size(), channels.size()});
       }
       for (size_t tap = taps.begin; tap < taps.end; ++tap) sources[tap] = slotOf(top + (tap * window.y.dilation));
 
       const size_t pixel = (((image * out.height) + y) * out.width) + pixels.begin;
       const Matrix result = after_ ? Matrix{made, stride, pixels.size(), channels.size()}
                                    : conv_.block(frame, {pixel, pixel + pixels.size()}, channels);
-      const float* weights = frame.at<float>(conv_.filter) + (taps.begin * window.x.size * out.channels) + channels.begin;
-      kernels::convolveDepthwise({sources + taps.begin, taps.size(), stride, weights, out.channels, window.x}, finish, result);
+      const float* weights =
+          frame.at<float>(conv_.filter) + (taps.begin * window.x.size * out.channels) + channels.begin;
+      kernels::convolveDepthwise({sources + taps.begin, taps.size(), stride, weights, out.channels, window.x}, finish,
+                                 result);
       conv_.finishing.afterKernel(frame, result, pixel, channels.begin);
       if (after_) project(frame, pixel, result);
     }

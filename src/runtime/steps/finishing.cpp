@@ -31,7 +31,8 @@ void absorb(Program& program, size_t index) {
   for (Instruction& instruction : program) {
     for (Argument& argument : argumentsOf(instruction)) {
       if (argument.source != Source::Instruction || argument.index < index) continue;
-      argument = argument.index == index ? Argument{} : Argument{Source::Instruction, static_cast<uint8_t>(argument.index - 1)};
+      argument = argument.index == index ? Argument{}
+                                         : Argument{Source::Instruction, static_cast<uint8_t>(argument.index - 1)};
     }
   }
 }
@@ -57,7 +58,8 @@ Program Finishing::peel(const Planner& planner, InKernel inKernel) {
     const Argument other = instruction.arguments[instruction.arguments[0].source == Source::Produced ? 1 : 0];
     if (instruction.function != Function::Add || other.source != Source::Input || residual_) break;
     const Tensor& addend = planner.input(other.index);
-    if (!bias_ && addend.count() == output.shape.back() && withRank(addend.shape, output.rank()).back() == addend.count()) {
+    if (!bias_ && addend.count() == output.shape.back() &&
+        withRank(addend.shape, output.rank()).back() == addend.count()) {
       bias_ = addend.ref;
     } else if (inKernel == InKernel::All && addend.count() == output.count()) {
       residual_ = addend.ref;

@@ -35,8 +35,10 @@ class Product {
         depth_(planner.input(0).shape.back()),
         rightSize_(planner.input(1).count()),
         // A view of b that the placement has made dense lies by rows after all.
-        algorithm_(algorithm == Algorithm::ByColumns && depth_ > 1 && b_.rowStride != 1 ? Algorithm::ByRows : algorithm),
-        finishing_(planner, algorithm_ == Algorithm::ByColumns ? Finishing::InKernel::Nothing : Finishing::InKernel::All) {}
+        algorithm_(algorithm == Algorithm::ByColumns && depth_ > 1 && b_.rowStride != 1 ? Algorithm::ByRows
+                                                                                        : algorithm),
+        finishing_(planner,
+                   algorithm_ == Algorithm::ByColumns ? Finishing::InKernel::Nothing : Finishing::InKernel::All) {}
 
   [[nodiscard]] Step step(const Planner& planner) const {
     const bool byStrassen = algorithm_ == Algorithm::Strassen;
@@ -44,7 +46,8 @@ class Product {
                                finishing_.nanosecondsPerElement(), byStrassen);
     return tiling.step(byStrassen ? "strassen matmul" : "matmul", [*this, tiling](const Frame& frame, size_t index) {
       const ProductTiling::Tile tile = tiling[index];
-      for (size_t batch = tile.batches.begin; batch < tile.batches.end; ++batch) run(frame, batch, tile.rows, tile.columns);
+      for (size_t batch = tile.batches.begin; batch < tile.batches.end; ++batch)
+        run(frame, batch, tile.rows, tile.columns);
     });
   }
 
@@ -52,10 +55,12 @@ class Product {
   void run(const Frame& frame, size_t batch, Range rows, Range columns) const {
     const size_t row = (batch * rows_) + rows.begin;
     const kernels::Rows a = a_.rows(frame, batch, rows.begin);
-    const kernels::Matrix block{result_.at(frame, batch, rows.begin) + columns.begin, static_cast<size_t>(result_.rowStride), rows.size(), columns.size()};
+    const kernels::Matrix block{result_.at(frame, batch, rows.begin) + columns.begin,
+                                static_cast<size_t>(result_.rowStride), rows.size(), columns.size()};
     const kernels::Finish finish = finishing_.inKernel(frame, row, columns.begin);
-    kernels::Panels b = algorithm_ == Algorithm::ByRows ? kernels::Panels::rowMajor(frame.at<float>(b_.ref), b_.rowStride)
-                                                        : kernels::Panels::packed(frame.at<float>(b_.ref), depth_, rightSize_);
+    kernels::Panels b = algorithm_ == Algorithm::ByRows
+                            ? kernels::Panels::rowMajor(frame.at<float>(b_.ref), b_.rowStride)
+                            : kernels::Panels::packed(frame.at<float>(b_.ref), depth_, rightSize_);
     b.data = b_.at(frame, batch, 0);
     if (algorithm_ == Algorithm::ByColumns) {
       kernels::dotRows(a, {b_.at(frame, batch, 0, columns.begin), static_cast<size_t>(b_.columnStride)}, depth_, block);
@@ -80,6 +85,8 @@ class Product {
 
 }  // namespace
 
-void plan(const op::MatMul& product, Planner& planner) { planner.add(Product(product.algorithm, planner).step(planner)); }
+void plan(const op::MatMul& product, Planner& planner) {
+  planner.add(Product(product.algorithm, planner).step(planner));
+}
 
 }  // namespace webnn

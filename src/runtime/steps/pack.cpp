@@ -56,7 +56,8 @@ void plan(const op::Pack& pack, Planner& planner) {
                    const float* first = frame.at<float>(from) + batches.offsetOf(item / panels) +
                                         (static_cast<ptrdiff_t>(column) * columnStride);
                    kernels::copyStrided(std::span(nest).first(inner + 1), sizeof(float),
-                                        reinterpret_cast<const std::byte*>(first), reinterpret_cast<std::byte*>(target));
+                                        reinterpret_cast<const std::byte*>(first),
+                                        reinterpret_cast<std::byte*>(target));
                    item += nest[0].size;
                  }
                }});

@@ -49,7 +49,9 @@ ProductTiling::ProductTiling(const Planner& planner, Sizes sizes, double epilogu
   const size_t fitting = kRightFloats / std::min(depth, kDepthInCache);
   columns_ = Tiling::evenly(columns, rowsOutermost_ ? fitting : std::min(fitting, divideUp(columns, cuts)), granule);
   const size_t rowCuts = divideUp(cuts, columns_.tiles());
-  rows_ = Tiling::evenly(rows, std::min(kResultFloats / columns_.itemsPerTile, std::max(divideUp(rows, rowCuts), 2 * kBlockRows)), kBlockRows);
+  rows_ = Tiling::evenly(
+      rows, std::min(kResultFloats / columns_.itemsPerTile, std::max(divideUp(rows, rowCuts), 2 * kBlockRows)),
+      kBlockRows);
 }
 
 ProductTiling::Tile ProductTiling::operator[](size_t tile) const {

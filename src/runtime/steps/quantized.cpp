@@ -49,10 +49,12 @@ void multiplyDecoded(const kernels::BlockWeights& weights, kernels::Rows a, size
     const Range part = parts[index];
     const Range decoded{part.begin, std::min(roundUp(part.end, 8), weights.depth())};
     for (size_t column = 0; column < result.columns; column += kDecodedColumns) {
-      const Matrix strip{result.data + column, result.stride, result.rows, std::min(kDecodedColumns, result.columns - column)};
-      kernels::decodeBlocks(weights, panelsOf({columns.begin + column, columns.begin + column + strip.columns}), decoded, scratch);
-      kernels::gemm(kernels::Rows{a.data + part.begin, a.stride}, kernels::Panels::packed(scratch, decoded.size()), part.size(),
-                    finish.from(0, column).partial(strip, index == 0, part.end == depth), strip);
+      const Matrix strip{result.data + column, result.stride, result.rows,
+                         std::min(kDecodedColumns, result.columns - column)};
+      kernels::decodeBlocks(weights, panelsOf({columns.begin + column, columns.begin + column + strip.columns}),
+                            decoded, scratch);
+      kernels::gemm(kernels::Rows{a.data + part.begin, a.stride}, kernels::Panels::packed(scratch, decoded.size()),
+                    part.size(), finish.from(0, column).partial(strip, index == 0, part.end == depth), strip);
     }
   }
 }
@@ -66,20 +68,24 @@ void plan(const op::BlockMatMul& product, Planner& planner) {
   const Finishing finishing(planner, rows <= kFewRows ? Finishing::InKernel::Nothing : Finishing::InKernel::All);
   const ProductTiling tiling(planner, {1, rows, width, depth}, finishing.nanosecondsPerElement());
   const auto ref = [&](size_t index) { return planner.input(index).ref; };
-  planner.add(tiling.step(
-      product.bits == 4 ? "4-bit matmul" : "8-bit matmul",
-      [=, left = ref(0), codes = ref(1), zeroPoints = ref(2), scales = ref(3), target = planner.output().ref](const Frame& frame, size_t index) {
-        const ProductTiling::Tile tile = tiling[index];
-        const kernels::BlockWeights weights{frame.at<uint32_t>(codes), frame.at<uint8_t>(zeroPoints), frame.at<float>(scales),
-                                            product.bits, product.blockSize, divideUp(depth, product.blockSize)};
-        const kernels::Rows a{frame.at<float>(left) + (tile.rows.begin * depth), depth};
-        const Matrix block{frame.at<float>(target) + (tile.rows.begin * width) + tile.columns.begin, width, tile.rows.size(), tile.columns.size()};
-        auto* scratch = reinterpret_cast<float*>(frame.scratch);
-        if (rows > kFewRows || !multiplyRowByRow(weights, a, depth, tile.columns, block, scratch)) {
-          multiplyDecoded(weights, a, depth, tile.columns, finishing.inKernel(frame, tile.rows.begin, tile.columns.begin), block, scratch);
-        }
-        finishing.afterKernel(frame, block, tile.rows.begin, tile.columns.begin);
-      }));
+  planner.add(
+      tiling.step(product.bits == 4 ? "4-bit matmul" : "8-bit matmul",
+                  [=, left = ref(0), codes = ref(1), zeroPoints = ref(2), scales = ref(3),
+                   target = planner.output().ref](const Frame& frame, size_t index) {
+                    const ProductTiling::Tile tile = tiling[index];
+                    const kernels::BlockWeights weights{frame.at<uint32_t>(codes), frame.at<uint8_t>(zeroPoints),
+                                                        frame.at<float>(scales),   product.bits,
+                                                        product.blockSize,         divideUp(depth, product.blockSize)};
+                    const kernels::Rows a{frame.at<float>(left) + (tile.rows.begin * depth), depth};
+                    const Matrix block{frame.at<float>(target) + (tile.rows.begin * width) + tile.columns.begin, width,
+                                       tile.rows.size(), tile.columns.size()};
+                    auto* scratch = reinterpret_cast<float*>(frame.scratch);
+                    if (rows > kFewRows || !multiplyRowByRow(weights, a, depth, tile.columns, block, scratch)) {
+                      multiplyDecoded(weights, a, depth, tile.columns,
+                                      finishing.inKernel(frame, tile.rows.begin, tile.columns.begin), block, scratch);
+                    }
+                    finishing.afterKernel(frame, block, tile.rows.begin, tile.columns.begin);
+                  }));
 }
 
 void plan(const op::Pairs& /*pairs*/, Planner& planner) {
@@ -89,27 +95,30 @@ void plan(const op::Pairs& /*pairs*/, Planner& planner) {
   planner.add({.name = "widen codes",
                .tiles = tiling.tiles(),
                .nanoseconds = codes.count() * kNanosecondsPerCode,
-               .run = [tiling, isSigned = !isUnsigned(codes.dataType), from = codes.ref, zeroPoint = planner.input(1).ref,
-                       to = planner.output().ref](const Frame& frame, size_t tile) {
+               .run = [tiling, isSigned = !isUnsigned(codes.dataType), from = codes.ref,
+                       zeroPoint = planner.input(1).ref, to = planner.output().ref](const Frame& frame, size_t tile) {
                  const Range part = tiling[tile];
-                 kernels::pairValues(frame.at<uint8_t>(from) + part.begin, *frame.at<uint8_t>(zeroPoint), isSigned, part.size(),
-                                     frame.at<int16_t>(to) + part.begin);
+                 kernels::pairValues(frame.at<uint8_t>(from) + part.begin, *frame.at<uint8_t>(zeroPoint), isSigned,
+                                     part.size(), frame.at<int16_t>(to) + part.begin);
                }});
 }
 
 void planIntegerConv(Planner& planner) {
   const ConvOperands conv(planner, Finishing::InKernel::All);
   const kernels::Images& out = conv.geometry.output;
-  const ProductTiling tiling(planner, {1, out.pixels(), out.channels, conv.depth()}, conv.finishing.nanosecondsPerElement());
-  Step step = tiling.step("int8 product", [=, zeroPoints = planner.input(2).ref, scales = planner.input(3).ref](const Frame& frame, size_t index) {
+  const ProductTiling tiling(planner, {1, out.pixels(), out.channels, conv.depth()},
+                             conv.finishing.nanosecondsPerElement());
+  Step step = tiling.step("int8 product", [=, zeroPoints = planner.input(2).ref, scales = planner.input(3).ref](
+                                              const Frame& frame, size_t index) {
     const ProductTiling::Tile tile = tiling[index];
     const size_t pairs = conv.depth();
     const size_t stripWidth = roundDown(kStripFloats / pairs, kPanelWidth);
     auto* decoded = reinterpret_cast<float*>(frame.scratch + kernels::kDirectScratchBytes);
     for (size_t column = tile.columns.begin; column < tile.columns.end; column += stripWidth) {
       const Range strip{column, std::min(column + stripWidth, tile.columns.end)};
-      kernels::pairWeights(frame.at<uint8_t>(conv.filter) + (2 * column * pairs), frame.at<uint8_t>(zeroPoints) + column,
-                           panelsOf(strip).size(), pairs, reinterpret_cast<int16_t*>(decoded));
+      kernels::pairWeights(frame.at<uint8_t>(conv.filter) + (2 * column * pairs),
+                           frame.at<uint8_t>(zeroPoints) + column, panelsOf(strip).size(), pairs,
+                           reinterpret_cast<int16_t*>(decoded));
       kernels::Finish finish = conv.finishing.inKernel(frame, tile.rows.begin, column);
       finish.scales = frame.at<float>(scales) + column;
       const Matrix block = conv.block(frame, tile.rows, strip);

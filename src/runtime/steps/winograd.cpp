@@ -37,7 +37,8 @@ class Winograd {
             .nanoseconds = tileNanoseconds(patches_, columns_) * conv_.geometry.groups * perGroup,
             .flops = 2 * conv_.outputs() * conv_.depth(),
             .run = [*this, perGroup](const Frame& frame, size_t tile) {
-              run(frame, tile / perGroup, patches_[tile % perGroup / columns_.tiles()], columns_[tile % columns_.tiles()]);
+              run(frame, tile / perGroup, patches_[tile % perGroup / columns_.tiles()],
+                  columns_[tile % columns_.tiles()]);
             }};
   }
 
@@ -55,30 +56,36 @@ class Winograd {
       const Tiling columns = Tiling::evenly(conv_.geometry.groupWidth(), width, kPanelWidth);
       for (size_t count = kernels::kBlockRows; count <= kMaxPatches; ++count) {
         const Tiling patches = Tiling::evenly(patching_.count(), count);
-        if (winograd::scratchBytes(patching_.side, patches.itemsPerTile, depth(), columns.itemsPerTile) > kTileBytes) break;
-        const double time = divideUp(conv_.geometry.groups * patches.tiles() * columns.tiles(), threads) * tileNanoseconds(patches, columns);
+        if (winograd::scratchBytes(patching_.side, patches.itemsPerTile, depth(), columns.itemsPerTile) > kTileBytes)
+          break;
+        const double time = divideUp(conv_.geometry.groups * patches.tiles() * columns.tiles(), threads) *
+                            tileNanoseconds(patches, columns);
         if (time < least) std::tie(least, patches_, columns_) = std::tuple(time, patches, columns);
       }
     }
   }
 
   /// Computes a row of pixels without the transforms.
-  void convolveDirectly(const Frame& frame, const float* input, kernels::Panels filter, size_t pixel, const kernels::Finish& finish,
-                        const kernels::Matrix& result) const {
+  void convolveDirectly(const Frame& frame, const float* input, kernels::Panels filter, size_t pixel,
+                        const kernels::Finish& finish, const kernels::Matrix& result) const {
     kernels::ConvGeometry slice = conv_.geometry;
     slice.groups = 1;
     for (size_t channel = 0; channel < depth(); channel += sliceDepth_, filter.data += sliceStride_) {
       slice.input.channels = std::min(sliceDepth_, depth() - channel);
       kernels::convolveDirect(slice, input + channel, filter, sliceDepth_, pixel,
-                              finish.partial(result, channel == 0, channel + sliceDepth_ >= depth()), result, frame.scratch);
+                              finish.partial(result, channel == 0, channel + sliceDepth_ >= depth()), result,
+                              frame.scratch);
     }
   }
 
   void run(const Frame& frame, size_t group, Range patches, Range columns) const {
     const auto& [in, out, window, groups] = conv_.geometry;
-    const Range channels{(group * conv_.geometry.groupWidth()) + columns.begin, (group * conv_.geometry.groupWidth()) + columns.end};
+    const Range channels{(group * conv_.geometry.groupWidth()) + columns.begin,
+                         (group * conv_.geometry.groupWidth()) + columns.end};
     const float* input = frame.at<float>(conv_.input) + (group * depth());
-    kernels::Panels filter = kernels::Panels::packed(frame.at<float>(conv_.filter), window.taps() * sliceDepth_, filterSize_).from(0, columns.begin);
+    kernels::Panels filter =
+        kernels::Panels::packed(frame.at<float>(conv_.filter), window.taps() * sliceDepth_, filterSize_)
+            .from(0, columns.begin);
     filter.data += filterSize_ / groups * group;
     const kernels::Finish finish = conv_.finishing.inKernel(frame, 0, channels.begin);
     const winograd::Tile tile{patching_, patches, columns.size(), frame.scratch};
@@ -87,12 +94,15 @@ class Winograd {
     for (size_t patch = patches.begin; patch < patches.end;) {
       const winograd::Strip strip = patching_.firstStrip({patch, patches.end});
       const size_t corner = (((strip.image * out.height) + strip.y) * out.width) + strip.x;
-      const uint32_t failures = winograd::finishStrip(tile, strip, patch, finish, conv_.block(frame, {corner, corner}, channels).data);
+      const uint32_t failures =
+          winograd::finishStrip(tile, strip, patch, finish, conv_.block(frame, {corner, corner}, channels).data);
       for (size_t y = 0; y < strip.height; ++y) {
         const Range row{corner + (y * out.width), corner + (y * out.width) + strip.width};
         for (size_t index = 0; failures >> index != 0; ++index) {
-          const Range pixels{row.begin + (index * patching_.side), std::min(row.begin + ((index + 1) * patching_.side), row.end)};
-          if (((failures >> index) & 1U) != 0) convolveDirectly(frame, input, filter, pixels.begin, finish, conv_.block(frame, pixels, channels));
+          const Range pixels{row.begin + (index * patching_.side),
+                             std::min(row.begin + ((index + 1) * patching_.side), row.end)};
+          if (((failures >> index) & 1U) != 0)
+            convolveDirectly(frame, input, filter, pixels.begin, finish, conv_.block(frame, pixels, channels));
         }
         conv_.finishing.afterKernel(frame, conv_.block(frame, row, channels), row.begin, channels.begin);
       }
