@@ -1,7 +1,8 @@
 // Each function's stated bound, on a sample of all floats. `npm run accuracy` tries every one.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { loadOps } from '../support/product.mjs';
+import { functions } from '../../build/replay.js';
+import { loadOps, MLGraphBuilder, ml } from '../support/product.mjs';
 import { BOUNDS } from './bounds.mjs';
 import { BATCH, describeWorst, Meter, pow, ulpsBetween } from './measure.mjs';
 
@@ -33,6 +34,24 @@ for (const [name, bound] of Object.entries(BOUNDS)) {
     assert.ok(meter.worst.ulps <= bound, `${meter.worst.ulps} ULP: ${name}${describeWorst(meter.worst)}`);
   });
 }
+
+test('x · sigmoid(x), which graphs fuse, is within 4 ULP, also where sigmoid(x) alone is subnormal', async () => {
+  const inputs = Float32Array.of(...SPECIAL, ...BORDERS);
+  const x = new Float32Array(400_000).map((_, index) => inputs[index] ?? 120 * Math.sin(index) ** 3);
+  const descriptor = { dataType: 'float32', shape: [x.length] };
+  const context = await ml.createContext();
+  const builder = new MLGraphBuilder(context);
+  const operand = builder.input('x', descriptor);
+  const graph = await builder.build({ y: builder.mul(operand, builder.sigmoid(operand)) });
+  const input = await context.createTensor({ ...descriptor, writable: true });
+  const output = await context.createTensor({ ...descriptor, readable: true });
+  context.writeTensor(input, x);
+  context.dispatch(graph, { x: input }, { y: output });
+  for (const [index, actual] of new Float32Array(await context.readTensor(output)).entries()) {
+    const exact = x[index] * functions.sigmoid(x[index]);
+    if (ulpsBetween(actual, exact) > 4) assert.fail(`${x[index]} gave ${actual} for ${exact}`);
+  }
+});
 
 test('a result does not depend on its neighbours, some of which take a slower path', () => {
   const ordinary = new Float32Array(4096).map((_, index) => 120 * Math.sin(index) ** 3);

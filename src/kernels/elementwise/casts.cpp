@@ -7,6 +7,7 @@
 
 #include "kernels/elementwise/sweep.h"
 #include "kernels/lane_type.h"
+#include "kernels/opaque.h"
 #include "simd/convert.h"
 #include "simd/half.h"
 
@@ -75,6 +76,9 @@ F32 nextFloats(Reader<From>& x) {
       return toFloats(lowWords(first, second));
     }
     return toFloats(__builtin_shufflevector(first, second, 0, 1, 2, 3));
+  } else if constexpr (sizeof(From) == 1) {
+    // Lanes that are known not to be negative would get the unsigned conversion, which is several times slower.
+    return toFloats(opaque(nextWords(x)));
   } else {
     return toFloats(nextWords(x));
   }

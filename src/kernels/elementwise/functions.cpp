@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "kernels/elementwise/sweep.h"
+#include "kernels/elementwise/forms.h"
 #include "kernels/lane_type.h"
 #include "simd/convert.h"
 #include "simd/erf.h"
@@ -22,39 +22,6 @@ namespace webnn::kernels {
 namespace {
 
 using namespace simd;
-
-/// The kernel for a functor that gives a mask, of (x) or (a, b). It writes a byte of 0 or 1 for each lane.
-template <typename T, typename Functor>
-[[gnu::flatten]] void predicate(const Block& block) {
-  const auto next = [](auto&... readers) {
-    const auto mask = [&] { return as<int32_t>(Functor{}(readers.take()...)); };
-    if constexpr (sizeof(T) == 1) {
-      return -as<int8_t>(mask());
-    } else if constexpr (sizeof(T) == 4) {
-      return -narrow<int8_t>(mask);
-    } else {
-      const auto words = [&] {
-        const I32 first = mask();
-        return lowWords(first, mask());
-      };
-      const std::array halves = {words(), words()};
-      return -narrow<int8_t>([&, call = 0] mutable { return halves[call++ % 2]; });
-    }
-  };
-  constexpr size_t kCount = sizeof(T) == 8 ? 8 : 16;
-  if constexpr (std::is_invocable_v<Functor, Vec<T>>)
-    sweep<uint8_t, kCount, false, T>(block, next);
-  else
-    sweep<uint8_t, kCount, false, T, T>(block, next);
-}
-
-/// `a > b` is `b < a`.
-template <BlockKernel kKernel>
-void swapped(const Block& block) {
-  Block mirror = block;
-  std::swap(mirror.arguments[0], mirror.arguments[1]);
-  [[clang::noinline]] kKernel(mirror);
-}
 
 template <typename T>
 [[gnu::flatten]] void where(const Block& block) {
@@ -211,12 +178,6 @@ constexpr std::array kRows = {
     Row{LogicalXor, 1, test<uint8_t>([](U8 a, U8 b) { return (a == 0) ^ (b == 0); })},
     Row{Where, 2, byType<BlockKernel, uint8_t, int16_t, uint32_t, uint64_t>([]<typename T> { return where<T>; })},
 };
-
-template <typename Functor>
-[[gnu::flatten]] void ternary(const Block& block) {
-  sweep<float, kLanes<float>, true, float, float, float>(
-      block, [](auto& a, auto& b, auto& c) { return Functor{}(a.take(), b.take(), c.take()); });
-}
 
 }  // namespace
 

@@ -1,15 +1,10 @@
-// The one loop over a block, from which every element-wise kernel is made.
+// How element-wise kernels read their arguments and walk a block.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cstddef>
-#include <span>
 #include <tuple>
-#include <type_traits>
 #include <utility>
 
-#include "base/arithmetic.h"
 #include "kernels/elementwise/block.h"
 #include "simd/lanes.h"
 
@@ -72,51 +67,6 @@ WEBNN_INLINE void sweep(const Block& block, auto next) {
       }
     }
   }(std::index_sequence_for<Arguments...>{});
-}
-
-/// A block's alpha and beta, in every lane.
-struct Parameters {
-  simd::F32 alpha;
-  simd::F32 beta;
-};
-
-/// The kernel for a functor from vectors of `T` to one of the same width: of (x), (x, parameters) or (a, b).
-template <typename T, typename Functor, bool kUnrolls = false>
-[[gnu::flatten]] void lanewise(const Block& block) {
-  using V = simd::Vec<T>;
-  constexpr size_t kCount = simd::kLanes<T>;
-  if constexpr (std::is_invocable_v<Functor, V>) {
-    sweep<T, kCount, kUnrolls, T>(block, [](auto& x) { return Functor{}(x.take()); });
-  } else if constexpr (std::is_invocable_v<Functor, V, V>) {
-    sweep<T, kCount, kUnrolls, T, T>(block, [](auto& a, auto& b) { return Functor{}(a.take(), b.take()); });
-  } else {
-    const Parameters parameters{simd::splat(block.alpha), simd::splat(block.beta)};
-    sweep<T, kCount, kUnrolls, T>(block, [&](auto& x) { return Functor{}(x.take(), parameters); });
-  }
-}
-
-/// The kernel for a float32 function in phases, with an index for each of its arguments.
-template <typename Phases, size_t... kIndex>
-[[gnu::flatten]] void phased(const Block& block) {
-  constexpr size_t kCount = simd::kLanes<float>;
-  constexpr size_t kStrip = 64;
-  constexpr Phases kFunction{};
-  std::array<simd::F32, sizeof...(kIndex)> spares;
-  for (size_t row = 0; row < block.rows; ++row) {
-    std::array early{readerOf<float>(block.arguments[kIndex], row, spares[kIndex])...};
-    std::array late = early;
-    auto* target = rowOf<float>(block.result, row);
-    for (auto left = static_cast<ptrdiff_t>(block.columns); left > 0;) {
-      std::array<decltype(kFunction.first(early[kIndex].take()...)), kStrip> states;
-      const auto strip = std::span(states).first(std::min(kStrip, divideUp(left, kCount)));
-      for (auto& state : strip) state = kFunction.first(early[kIndex].take()...);
-      for (const auto& state : strip) {
-        simd::storeFirst(target, kFunction.second(state, late[kIndex].take()...), left);
-        target += kCount;
-        left -= kCount;
-      }
-    }
-  }
 }
 
 }  // namespace webnn::kernels
