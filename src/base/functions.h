@@ -11,15 +11,16 @@ namespace webnn {
 //   Linear   alpha · x + beta
 //   Silu     x · sigmoid(x)
 //   Cast     between any two types of 8 bits or more
-#define WEBNN_FUNCTIONS(X)                                                                                            \
-  X(Abs, 1)                                                                                                           \
-  X(Ceil, 1) X(Cos, 1) X(Erf, 1) X(Exp, 1) X(Floor, 1) X(Log, 1) X(Neg, 1) X(Reciprocal, 1) X(RoundEven, 1) X(Sin, 1) \
-      X(Sign, 1) X(Sqrt, 1) X(Tan, 1) X(Clamp, 1) X(Elu, 1) X(Gelu, 1) X(HardSigmoid, 1) X(HardSwish, 1)              \
-          X(LeakyRelu, 1) X(Linear, 1) X(Sigmoid, 1) X(Silu, 1) X(Softplus, 1) X(Softsign, 1) X(Tanh, 1)              \
-              X(LogicalNot, 1) X(IsNaN, 1) X(IsInfinite, 1) X(Cast, 1) X(Add, 2) X(Sub, 2) X(Mul, 2) X(Div, 2)        \
-                  X(Max, 2) X(Min, 2) X(Pow, 2) X(Prelu, 2) X(Equal, 2) X(NotEqual, 2) X(Greater, 2)                  \
-                      X(GreaterOrEqual, 2) X(Lesser, 2) X(LesserOrEqual, 2) X(LogicalAnd, 2) X(LogicalOr, 2)          \
-                          X(LogicalXor, 2) X(Where, 3)
+// clang-format off
+#define WEBNN_FUNCTIONS(X)                                                                                       \
+  X(Abs, 1) X(Ceil, 1) X(Cos, 1) X(Erf, 1) X(Exp, 1) X(Floor, 1) X(Log, 1) X(Neg, 1) X(Reciprocal, 1)            \
+  X(RoundEven, 1) X(Sin, 1) X(Sign, 1) X(Sqrt, 1) X(Tan, 1) X(Clamp, 1) X(Elu, 1) X(Gelu, 1) X(HardSigmoid, 1)   \
+  X(HardSwish, 1) X(LeakyRelu, 1) X(Linear, 1) X(Sigmoid, 1) X(Silu, 1) X(Softplus, 1) X(Softsign, 1) X(Tanh, 1) \
+  X(LogicalNot, 1) X(IsNaN, 1) X(IsInfinite, 1) X(Cast, 1)                                                       \
+  X(Add, 2) X(Sub, 2) X(Mul, 2) X(Div, 2) X(Max, 2) X(Min, 2) X(Pow, 2) X(Prelu, 2)                              \
+  X(Equal, 2) X(NotEqual, 2) X(Greater, 2) X(GreaterOrEqual, 2) X(Lesser, 2) X(LesserOrEqual, 2)                 \
+  X(LogicalAnd, 2) X(LogicalOr, 2) X(LogicalXor, 2) X(Where, 3)
+// clang-format on
 
 /// An element-wise function.
 enum class Function : uint8_t {

@@ -1,6 +1,7 @@
 #include "graph/compose.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <utility>
@@ -12,7 +13,8 @@ namespace {
 
 bool givesTruth(Function function) {
   using enum Function;
-  return function == IsNaN || function == IsInfinite || (function >= Equal && function <= LesserOrEqual);
+  constexpr std::array kTests = {IsNaN, IsInfinite, Equal, NotEqual, Greater, GreaterOrEqual, Lesser, LesserOrEqual};
+  return std::ranges::contains(kTests, function);
 }
 
 uint64_t bitsFor(DataType dataType, double value) {
@@ -82,6 +84,12 @@ ValueId expand(Graph& graph, ValueId x, const Shape& shape) {
   op::Slice slice{Shape(shape.size()), Strides(shape.size())};
   for (size_t axis = 0; axis < shape.size(); ++axis) slice.steps[axis] = graph.shapeOf(x)[axis] == shape[axis] ? 1 : 0;
   return graph.add(std::move(slice), {x}, {graph.dataTypeOf(x), shape});
+}
+
+ValueId padWithZeros(Graph& graph, ValueId x, const Shape& before, const Shape& shape) {
+  if (graph.shapeOf(x) == shape) return x;
+  const DataType dataType = graph.dataTypeOf(x);
+  return graph.add(op::Pad{op::Pad::Mode::Constant, before}, {x, scalar(graph, dataType, 0)}, {dataType, shape});
 }
 
 ValueId concat(Graph& graph, Values parts, uint32_t axis) {

@@ -28,6 +28,9 @@ ValueId sliceAlong(Graph& graph, ValueId x, uint32_t axis, uint32_t start, uint3
 /// Broadcasts x to `shape`.
 ValueId expand(Graph& graph, ValueId x, const Shape& shape);
 
+/// x within zeros, `before` of them ahead along each axis, in a tensor of `shape`.
+ValueId padWithZeros(Graph& graph, ValueId x, const Shape& before, const Shape& shape);
+
 ValueId concat(Graph& graph, Values parts, uint32_t axis);
 
 /// The product of matrices of rank 2 or more, whose leading axes broadcast.

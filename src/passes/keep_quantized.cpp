@@ -15,21 +15,13 @@ namespace {
 using enum DataType;
 using op::QuantizedWeights;
 
-/// Pads the two axes of `matrix` with zeros, to multiples of `rows` and of the panels' width.
-ValueId paddedToPanels(Graph& graph, ValueId matrix, uint32_t rows) {
-  TensorType type = graph.typeOf(matrix);
-  type.shape[0] = roundUp(type.shape[0], rows);
-  type.shape[1] = roundUp(type.shape[1], QuantizedWeights::kPanelWidth);
-  if (type == graph.typeOf(matrix)) return matrix;
-  return graph.add(op::Pad{op::Pad::Mode::Constant, {0, 0}}, {matrix, scalar(graph, type.dataType, 0)}, type);
-}
-
-/// [K N] to [N/8 K/run 8 run].
+/// [K N] to [N/8 K/run 8 run], padded with zeros.
 ValueId inPanels(Graph& graph, ValueId matrix, uint32_t run, uint32_t depthMultiple) {
-  matrix = paddedToPanels(graph, matrix, depthMultiple);
-  const Shape& shape = graph.shapeOf(matrix);
   constexpr uint32_t kWidth = QuantizedWeights::kPanelWidth;
-  return transpose(graph, reshape(graph, matrix, {shape[0] / run, run, shape[1] / kWidth, kWidth}), {2, 0, 3, 1});
+  const uint32_t depth = roundUp(graph.shapeOf(matrix)[0], depthMultiple);
+  const uint32_t columns = roundUp(graph.shapeOf(matrix)[1], kWidth);
+  matrix = padWithZeros(graph, matrix, {0, 0}, {depth, columns});
+  return transpose(graph, reshape(graph, matrix, {depth / run, run, columns / kWidth, kWidth}), {2, 0, 3, 1});
 }
 
 /// Moves signed codes up to start from zero. Their zero points move with them.

@@ -1,13 +1,12 @@
 #include "runtime/selection.h"
 
 #include <utility>
-#include <vector>
 
 #include "base/arithmetic.h"
 #include "graph/compose.h"
 #include "kernels/gemm/gemm.h"
-#include "passes/matching.h"
 #include "passes/rewriter.h"
+#include "runtime/packer.h"
 #include "runtime/steps/conv_costs.h"
 
 namespace webnn {
@@ -57,9 +56,34 @@ bool winogradPays(const op::Conv& conv, size_t depth, const Shape& output) {
          bestPatches(images, depth, columns).nanoseconds < 0.8 * kNanosecondsPerMultiplyAdd * multiplyAdds;
 }
 
+/// A depthwise convolution with a channel multiplier is a plain one on such an input.
+ValueId withChannelsRepeated(Graph& graph, ValueId images, uint32_t channels) {
+  Shape shape = graph.shapeOf(images);
+  if (shape[3] == channels) return images;
+  auto [view, source] = asView(graph, images);
+  Shape repeated = shape;
+  repeated.push_back(channels / shape[3]);
+  view.strides.push_back(0);
+  shape[3] = channels;
+  return reshape(graph, graph.add(view, {source}, {DataType::Float32, repeated}), shape);
+}
+
+/// With few channels, as in a network's first layer, the pixels under a row of the window are adjacent in memory,
+/// and are better read as one deep pixel. These overlap, so nothing is copied but for the padding.
+ValueId withWindowAsChannels(Graph& graph, ValueId images, WindowAxis window, uint32_t outputWidth) {
+  Shape shape = graph.shapeOf(images);
+  const uint32_t width = std::max(shape[2] + window.padding, ((outputWidth - 1) * window.stride) + window.size);
+  shape[2] = width;
+  images = padWithZeros(graph, images, {0, 0, window.padding, 0}, shape);
+  Strides strides = denseStrides(shape);
+  strides[2] *= static_cast<int32_t>(window.stride);
+  return graph.add(op::View{0, strides}, {images},
+                   {DataType::Float32, {shape[0], shape[1], outputWidth, window.size * shape[3]}});
+}
+
 class Selection {
  public:
-  Selection(Graph& graph, const CompileOptions& options) : graph_(graph), options_(options) {}
+  Selection(Graph& graph, const CompileOptions& options) : graph_(graph), options_(options), packer_(graph) {}
 
   ValueId select(const Rewriter& rewriter, ValueId id) {
     if (!graph_[id].is<op::MatMul, op::Conv, op::ConvTranspose>()) return id;
@@ -72,7 +96,7 @@ class Selection {
       if (options_.allows(Optimization::Bands)) streamInput(rewriter, *conv, node);
     } else {
       const uint32_t groups = node.as<op::ConvTranspose>()->groups;
-      node.inputs[1] = packed(split(node.inputs[1], 0, groups, {0, 2, 3, 1, 4}), 1);
+      node.inputs[1] = packer_.transposedFilter(node.inputs[1], groups);
     }
     return graph_.add(std::move(node));
   }
@@ -92,7 +116,7 @@ class Selection {
       product.algorithm = ByColumns;
     } else if (paysToPack || (columns > 1 && strides.back() != 1)) {
       product.algorithm = strassenPays(rows, columns, depth) ? Strassen : Packed;
-      node.inputs[1] = packed(b, rank - 2);
+      node.inputs[1] = packer_.matrices(b, rank - 2);
     }
   }
 
@@ -107,21 +131,22 @@ class Selection {
     const Shape& input = graph_.shapeOf(node.inputs[0]);
     if (isDepthwise(conv, input, node.type.shape)) {
       conv.algorithm = Algorithm::Depthwise;
-      node.inputs[0] = withChannelsRepeated(node.inputs[0], node.type.shape[3]);
+      node.inputs[0] = withChannelsRepeated(graph_, node.inputs[0], node.type.shape[3]);
       conv.groups = node.type.shape[3];
       return;
     }
     if (options_.allows(Optimization::Winograd) && winogradPays(conv, depth, node.type.shape)) {
       conv.algorithm = Algorithm::Winograd;
-      node.inputs[1] = packed(bySlice(node.inputs[1], conv.groups), 2);
+      node.inputs[1] = packer_.winogradFilter(node.inputs[1], conv.groups);
       return;
     }
-    node.inputs[1] = packed(split(node.inputs[1], 3, conv.groups, {3, 0, 1, 2, 4}), 1);
+    node.inputs[1] = packer_.filter(node.inputs[1], conv.groups);
     if (conv.groups == 1 && conv.window.taps() == 1 &&
         strassenPays(elementCount(node.type.shape, 0, 3), node.type.shape[3], depth)) {
       conv.algorithm = Algorithm::Strassen;
     } else if (isShallow(conv, input, node.type.shape)) {
-      node.inputs[0] = withWindowAsChannels(node.inputs[0], std::exchange(conv.window.x, {}), node.type.shape[2]);
+      node.inputs[0] =
+          withWindowAsChannels(graph_, node.inputs[0], std::exchange(conv.window.x, {}), node.type.shape[2]);
     }
   }
 
@@ -145,83 +170,9 @@ class Selection {
     }
   }
 
-  /// A depthwise convolution with a channel multiplier is a plain one on such an input.
-  ValueId withChannelsRepeated(ValueId images, uint32_t channels) {
-    Shape shape = graph_.shapeOf(images);
-    if (shape[3] == channels) return images;
-    auto [view, source] = asView(graph_, images);
-    Shape repeated = shape;
-    repeated.push_back(channels / shape[3]);
-    view.strides.push_back(0);
-    shape[3] = channels;
-    return reshape(graph_, graph_.add(view, {source}, {DataType::Float32, repeated}), shape);
-  }
-
-  /// With few channels, as in a network's first layer, the pixels under a row of the window are adjacent in memory,
-  /// and are better read as one deep pixel. These overlap, so nothing is copied but for the padding.
-  ValueId withWindowAsChannels(ValueId images, WindowAxis window, uint32_t outputWidth) {
-    Shape shape = graph_.shapeOf(images);
-    const uint32_t width = std::max(shape[2] + window.padding, ((outputWidth - 1) * window.stride) + window.size);
-    shape[2] = width;
-    images = padded(images, {0, 0, window.padding, 0}, shape);
-    Strides strides = denseStrides(shape);
-    strides[2] *= static_cast<int32_t>(window.stride);
-    return graph_.add(op::View{0, strides}, {images},
-                      {DataType::Float32, {shape[0], shape[1], outputWidth, window.size * shape[3]}});
-  }
-
-  /// A filter as [groups slices KH KW depth O/groups], for Winograd.
-  ValueId bySlice(ValueId filter, uint32_t groups) {
-    Shape shape = graph_.shapeOf(filter);
-    const uint32_t slices = divideUp(shape[2], kernels::winograd::sliceDepth(shape[2]));
-    shape[2] = slices * kernels::winograd::sliceDepth(shape[2]);
-    return split(split(padded(filter, {0, 0, 0, 0}, shape), 3, groups, {3, 0, 1, 2, 4}), 3, slices, {0, 3, 1, 2, 4, 5});
-  }
-
-  /// `x` with zeros around it.
-  ValueId padded(ValueId x, const Shape& before, const Shape& shape) {
-    if (graph_.shapeOf(x) == shape) return x;
-    return graph_.add(op::Pad{op::Pad::Mode::Constant, before}, {x, scalar(graph_, DataType::Float32, 0)},
-                      {DataType::Float32, shape});
-  }
-
-  /// A filter with `axis` split in two, the first of size `groups`, and its axes then put in `order`.
-  ValueId split(ValueId filter, size_t axis, uint32_t groups, const Axes& order) {
-    auto [view, source] = asView(graph_, filter);
-    Shape shape = graph_.shapeOf(filter);
-    shape[axis] /= groups;
-    const auto at = static_cast<ptrdiff_t>(axis);
-    view.strides.insert(view.strides.begin() + at,
-                        groups == 1 ? 0 : view.strides[axis] * static_cast<int32_t>(shape[axis]));
-    shape.insert(shape.begin() + at, groups);
-    return graph_.add(op::View{view.offset, permuted(view.strides, order)}, {source},
-                      {DataType::Float32, permuted(shape, order)});
-  }
-
-  /// Weights that several nodes share are packed once.
-  ValueId packed(ValueId matrices, uint32_t batchAxes) {
-    const Shape& shape = graph_.shapeOf(matrices);
-    TensorType type{DataType::Float32, Shape(shape.begin(), shape.begin() + batchAxes)};
-    type.shape.push_back(divideUp(shape.back(), kPanelWidth));
-    type.shape.push_back(elementCount(shape, batchAxes, shape.size() - 1));
-    type.shape.push_back(kPanelWidth);
-
-    const auto [view, source] = asView(graph_, matrices);
-    const ValueId root = unshaped(graph_, source);
-    packsOf_.resize(graph_.size());
-    for (const ValueId earlier : packsOf_[root]) {
-      const ValueId other = graph_[earlier].inputs[0];
-      const op::View otherView = asView(graph_, other).first;
-      const bool sameElements =
-          graph_.shapeOf(other) == shape && otherView.offset == view.offset && otherView.strides == view.strides;
-      if (sameElements && graph_.typeOf(earlier) == type) return earlier;
-    }
-    return packsOf_[root].emplace_back(graph_.add(op::Pack{batchAxes}, {matrices}, type));
-  }
-
   Graph& graph_;
   const CompileOptions& options_;
-  std::vector<Values> packsOf_;
+  Packer packer_;
 };
 
 }  // namespace
