@@ -23,6 +23,7 @@ async function record(seed, draw) {
 for (const seed of seeds(1)) {
   for (const [name, family] of Object.entries(FAMILIES)) {
     await record(`${name} ${seed}`, (g) => family.draw(g, ORDINARY));
+    if (family.isAlwaysFinite) continue;
     await record(`${name}, not finite ${seed}`, (g) => family.draw(g, { ...ORDINARY, inputs: seldomFinite }));
   }
   await record(`a convolutional network ${seed}`, (g) => [convolutionalNetwork(g, 'nchw')]);

@@ -1,7 +1,9 @@
-// Valid graphs at the edges: windows whose arithmetic passes 32 bits, and graphs of very many operators.
+// Valid graphs at the edges: arithmetic that passes 32 bits or nears the limits of float32, and very many operators.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { listOf } from '../operators/plain.mjs';
+import { weights } from './networks.mjs';
+import { quantizedWeights } from './quantized-layers.mjs';
 import { check, withCompiled } from './run.mjs';
 import { Sketch } from './sketch.mjs';
 
@@ -84,4 +86,29 @@ test('a chain of 10,000 operators compiles without running out of stack', async 
   const y = listOf(10_000, (index) => moves[(index >> 1) % moves.length]).reduce((value, move) => move(value), x);
   const [{ data }] = await withCompiled(g, [y], {}, (compiled) => compiled.run());
   assert.deepEqual([...data], x.reference.values);
+});
+
+test('scaling the inputs of a product by a huge or a tiny power of two scales its result', async () => {
+  const linear = {
+    'one row by 4-bit weights': [[1, 64], (g) => quantizedWeights(g, 'uint4', 2, 32, 19)],
+    'one row by 8-bit weights': [[1, 64], (g) => quantizedWeights(g, 'int8', 2, 32, 19)],
+    "Strassen's": [[96, 256], (g) => weights(g, [256, 128], 256)],
+  };
+  for (const [name, [shape, drawWeights]] of Object.entries(linear)) {
+    const g = new Sketch(name);
+    const [x, b] = [g.leaf(shape), drawWeights(g)];
+    const scaled = (factor) => g.div(g.matmul(g.mul(x, g.filled(factor)), b), g.filled(factor));
+    await check(g, [scaled(2 ** 124), scaled(2 ** -115)]);
+  }
+});
+
+test('an int8 product of the greatest depth and codes does not overflow', async () => {
+  for (const depth of [2 ** 15, 2 ** 15 + 2 ** 10]) {
+    const g = new Sketch(depth);
+    const widest = (shape, constant) => {
+      const codes = g.leaf(shape, { dataType: 'int8', constant, kind: () => -128n });
+      return g.dequantizeLinear(codes, g.filled(1), g.filled(127, [], 'int8'));
+    };
+    await check(g, [g.matmul(widest([1, depth], false), widest([depth, 2], true))]);
+  }
 });

@@ -43,23 +43,28 @@ const bytes = (g) => g.pick(['int8', 'uint8']);
 const activations = (g, shape) =>
   dequantized(g, bytes(g), shape, g.pick([[], shape.map(() => 1)]), { constant: false });
 
-const integerProducts = {
+const integerProducts = (fewestPairs, mostPairs) => ({
   step: /^int8 product/,
   draw(g) {
-    const k = 2 * g.integer(4, g.pick([20, 20, 700]));
+    const k = 2 * g.integer(fewestPairs, mostPairs);
     const y = g.matmul(activations(g, [...someRows(g), k]), quantizedWeights(g, bytes(g), 1, k, g.integer(1, 40)));
     return finished(g, y, y.shape.length - 1);
   },
-};
+});
 
-const integerConvolutions = {
+const integerConvolutions = (leastSide, mostSide) => ({
   step: /^int8 product/,
   draw(g) {
     const [inputLayout, filterLayout] = [g.pick(['nchw', 'nhwc']), g.pick(['oihw', 'hwio', 'ohwi', 'ihwo'])];
-    const [h, w, i, o] = [g.integer(1, 3), g.integer(1, 3), 2 * g.integer(4, 12), g.integer(1, 20)];
+    const [h, w, i, o] = [
+      g.integer(leastSide, mostSide),
+      g.integer(leastSide, mostSide),
+      2 * g.integer(4, 12),
+      g.integer(1, 20),
+    ];
     const x = activations(
       g,
-      inLayout(inputLayout, { n: g.integer(1, 2), h: g.integer(5, 11), w: g.integer(5, 11), c: i }),
+      inLayout(inputLayout, { n: g.integer(1, 2), h: 2 * h + g.integer(0, 6), w: 2 * w + g.integer(0, 6), c: i }),
     );
     const blocks = inLayout(filterLayout, { h: 1, w: 1, i: 1, o: g.pick([1, o]) });
     const magnitude = (h * w * i) ** -0.5;
@@ -70,7 +75,7 @@ const integerConvolutions = {
     const y = g.conv2d(x, filter, { ...window, groups: 1, inputLayout, filterLayout, bias });
     return finished(g, y, inputLayout.indexOf('c'));
   },
-};
+});
 
 /** Those that read nothing but codes have no input that could be infinite. */
 export const QUANTIZED_LAYERS = {
@@ -78,6 +83,8 @@ export const QUANTIZED_LAYERS = {
   'products with 8-bit weights': { seeds: 20, ...blockProducts(8, fewBlocks) },
   'deep products with 4-bit weights': { seeds: 2, ...blockProducts(4, manyBlocks) },
   'deep products with 8-bit weights': { seeds: 2, ...blockProducts(8, manyBlocks) },
-  'int8 products': { seeds: 12, isAlwaysFinite: true, ...integerProducts },
-  'int8 convolutions': { seeds: 12, isAlwaysFinite: true, ...integerConvolutions },
+  'int8 products': { seeds: 12, isAlwaysFinite: true, ...integerProducts(4, 40) },
+  'deep int8 products': { seeds: 2, isAlwaysFinite: true, ...integerProducts(1025, 2500) },
+  'int8 convolutions': { seeds: 12, isAlwaysFinite: true, ...integerConvolutions(1, 3) },
+  'int8 convolutions with many taps': { seeds: 1, isAlwaysFinite: true, ...integerConvolutions(9, 10) },
 };
