@@ -24,7 +24,7 @@ constexpr size_t kRowsToHideMemory = 4;
 }  // namespace
 
 ProductTiling::ProductTiling(const Planner& planner, Sizes sizes, double epilogueNanoseconds, bool forStrassen)
-    : rowsOutermost_(sizes.rows > sizes.columns) {
+    : rowsOutermost_(1.5 * sizes.rows * (sizes.depth + sizes.columns) > 1.0 * sizes.depth * sizes.columns) {
   const auto [batches, rows, columns, depth] = sizes;
   const double elementNanoseconds = (kNanosecondsPerMultiplyAdd * (depth + 4)) + epilogueNanoseconds;
   const double columnNanoseconds = elementNanoseconds * std::max(rows, kRowsToHideMemory);

@@ -14,7 +14,8 @@ inline constexpr double kNanosecondsPerMultiplyAdd = 0.033;
 inline constexpr size_t kRowsWorthPacking = 4 * kernels::kBlockRows;
 
 /// Cuts a batch of products into tiles. A tile's share of the right-hand matrix stays in the second-level cache while
-/// its rows pass over it, and consecutive tiles share whichever operand is the larger.
+/// its rows pass over it, and threads get rows of their own unless the weights are much larger than the
+/// activations: those they then find in their own caches at the next step.
 class ProductTiling {
  public:
   struct Sizes {
