@@ -1,8 +1,8 @@
 // npm run bench:clients [-- options]: builds what has changed, installs the frameworks, and runs their benchmark.
-import { prepareClients } from './lib/clients.mjs';
+import { prepareClients, runNode } from './lib/clients.mjs';
 import { main } from './lib/command.mjs';
 
 await main(async () => {
   await prepareClients();
-  await import('../bench/clients/main.mjs');
+  await runNode('bench/clients/main.mjs', ...process.argv.slice(2));
 });

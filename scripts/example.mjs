@@ -1,6 +1,6 @@
 // npm run example -- NAME [ARGUMENT…]: builds what has changed, gets an example's framework and model, and runs it.
-import { clientSite, prepareClients } from './lib/clients.mjs';
-import { attempt, Failure, main } from './lib/command.mjs';
+import { clientSite, prepareClients, runNode } from './lib/clients.mjs';
+import { Failure, main } from './lib/command.mjs';
 import { fetchMiniLm } from './lib/hub.mjs';
 import { fromCaller } from './lib/project.mjs';
 import { serve } from './lib/server.mjs';
@@ -25,9 +25,7 @@ const EXAMPLES = {
   'background-removal': () => servePage('background-removal'),
   async 'onnx-file'(file, ...sizes) {
     const args = file ? [fromCaller(file), ...sizes] : [await fetchMiniLm(), 'batch_size=1', 'sequence_length=12'];
-    if (!(await attempt(process.execPath, ['examples/onnx-file.mjs', ...args], { stdio: 'inherit' }))) {
-      process.exitCode = 1;
-    }
+    await runNode('examples/onnx-file.mjs', ...args);
   },
 };
 

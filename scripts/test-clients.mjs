@@ -1,10 +1,10 @@
 // npm run test:clients: builds what has changed, installs the frameworks, and runs the tests that need them.
-import { prepareClients } from './lib/clients.mjs';
-import { main, run } from './lib/command.mjs';
+import { prepareClients, runNode } from './lib/clients.mjs';
+import { main } from './lib/command.mjs';
 import { filesIn } from './lib/project.mjs';
 
 await main(async () => {
   await prepareClients();
   const files = filesIn('tests/clients').filter((file) => file.endsWith('.test.mjs'));
-  await run(process.execPath, ['--test', '--test-reporter=spec', ...files], { stdio: 'inherit' });
+  await runNode('--test', '--test-reporter=spec', ...files);
 });

@@ -1,11 +1,12 @@
 // The frameworks that run on WebNN. They are large, so examples/ installs them apart from the other packages.
 import fs from 'node:fs';
 import { build } from './build.mjs';
-import { announce, run } from './command.mjs';
+import { announce, attempt, run } from './command.mjs';
 import { MODELS } from './hub.mjs';
 import { dist } from './package.mjs';
 import { inRoot } from './project.mjs';
 import { ISOLATED } from './server.mjs';
+import { findTool } from './toolchain.mjs';
 
 /** Builds what has changed, and installs the locked frameworks unless that was done since the lock file changed. */
 export async function prepareClients() {
@@ -15,6 +16,14 @@ export async function prepareClients() {
   announce('Installing the frameworks into examples/node_modules');
   // Their install scripts only download native binaries, which nothing here uses.
   await run('npm', ['ci', '--prefix', inRoot('examples'), '--ignore-scripts', '--no-audit', '--no-fund']);
+}
+
+/**
+ * Runs Node, and takes on its failure. A newer one is preferred: Node 20 is very slow to exit after ONNX Runtime ran.
+ * @param {string[]} args
+ */
+export async function runNode(...args) {
+  if (!(await attempt(findTool('nodejs') ?? process.execPath, args, { stdio: 'inherit' }))) process.exitCode = 1;
 }
 
 /**
