@@ -1,5 +1,7 @@
 #include "runtime/packer.h"
 
+#include <ranges>
+
 #include "base/arithmetic.h"
 #include "graph/compose.h"
 #include "kernels/gemm/gemm.h"
@@ -10,6 +12,9 @@ namespace webnn {
 namespace {
 
 using kernels::kPanelWidth;
+
+/// Keeps the search for a shared pack short where a graph takes thousands of slices of one tensor.
+constexpr size_t kLatestPacks = 64;
 
 /// A filter with `axis` split in two, the first of size `groups`, and its axes then put in `order`.
 ValueId split(Graph& graph, ValueId filter, size_t axis, uint32_t groups, const Axes& order) {
@@ -41,7 +46,7 @@ ValueId Packer::matrices(ValueId id, uint32_t batchAxes) {
   const auto [view, source] = asView(graph_, id);
   const ValueId root = unshaped(graph_, source);
   packsOf_.resize(graph_.size());
-  for (const ValueId earlier : packsOf_[root]) {
+  for (const ValueId earlier : packsOf_[root] | std::views::reverse | std::views::take(kLatestPacks)) {
     const ValueId other = graph_[earlier].inputs[0];
     const op::View otherView = asView(graph_, other).first;
     const bool sameElements =
