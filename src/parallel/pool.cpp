@@ -95,7 +95,7 @@ double Pool::work(size_t thread, double nanoseconds, std::byte* scratch) {
     if (!cancelled_) job_->runTile(step_, *tile, scratch);
     spent += job_->tileNanoseconds(step_);
   }
-  if (finished > 0 && (unfinishedTiles_ -= finished) == 0) deal(step_ + 1);
+  if (finished > 0 && unfinishedTiles_.fetch_sub(finished) == finished) deal(step_ + 1);
   return spent;
 }
 

@@ -37,7 +37,8 @@ std::optional<Shape> blocksAfterReshape(const Shape& from, const Shape& blocks, 
       if (wanted % taken != 0 || run->size % taken != 0 || (run->changesScale && insideBlock)) return std::nullopt;
       if (run->changesScale) result[axis] *= taken;
       wanted /= taken;
-      if ((run->size /= taken) == 1) ++run;
+      run->size /= taken;
+      if (run->size == 1) ++run;
     }
   }
   return result;

@@ -130,8 +130,8 @@ class Placer {
       assign(id, inNewSlot(node.type));
     }
     const Tensor& tensor = result_.tensors[id];
-    result_.isComputed[id] =
-        !node.is<op::Constant>() && !(share_ && view != nullptr && offerPermuted(node, *view, tensor));
+    const bool isWrittenBySource = share_ && view != nullptr && offerPermuted(node, *view, tensor);
+    result_.isComputed[id] = !node.is<op::Constant>() && !isWrittenBySource;
     if (const auto* concat = node.as<op::Concat>(); concat != nullptr && share_) {
       uint32_t start = 0;
       for (const ValueId part : node.inputs) {
