@@ -24,6 +24,8 @@ struct Product {
   bool clamps = false;
   float* result;
   size_t resultStride;
+  /// Takes the place of the result for a last panel that is partial.
+  float* spare;
   Lookahead::Leg ahead;
 };
 
@@ -33,23 +35,22 @@ WEBNN_INLINE F32 accumulate(F32 a, F32 b, F32 sum) {
   return simd::multiplyAdd(a, b, sum);
 }
 
-/// Multiplies kRows rows by `count` groups of kPanels whole panels.
+/// Multiplies kRows rows by `columns`, kPanels panels at a time. Only a single panel may be partial.
 /// It is short and never inlined, since V8 swaps in optimised code only between calls.
 template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
-[[gnu::noinline]] void multiplyPanels(const Product& product, size_t count) {
+[[gnu::noinline]] void multiplyPanels(const Product& product, Range columns) {
   constexpr size_t kVectors = 2 * kPanels;
   const size_t depthStride = kPace != 0 ? kPanelWidth : product.b.depthStride;
   const size_t panelStride = product.b.panelStride;
   const volatile uint8_t* ahead = product.ahead.start;
-  for (size_t group = 0; group < count; ++group) {
-    const size_t column = group * kPanels * kPanelWidth;
+  for (size_t column = columns.begin; column < columns.end; column += kPanels * kPanelWidth) {
     std::array<std::array<F32, kVectors>, kRows> sums;
     unroll<kVectors>([&](auto v) {
       const F32 start = kInteger ? F32{} : product.finish.biasAt(column + (4 * v));
       unroll<kRows>([&](auto r) { sums[r][v] = start; });
     });
 
-    const float* b = product.b.data + (group * kPanels * panelStride);
+    const float* b = product.b.data + (column / kPanelWidth * panelStride);
     const float* const* starts = product.a.starts;
     size_t pieces = product.a.pieces;
     do {
@@ -97,22 +98,23 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
         unroll<kVectors>([&](auto v) { sums[r][v] = simd::atMost(simd::atLeast(sums[r][v], lowest), highest); });
       });
     }
-    float* result = product.result + column;
-    const size_t resultStride = product.resultStride;
+    const bool isWhole = column + kPanelWidth <= columns.end;
+    float* result = isWhole ? product.result + column : product.spare;
+    const size_t resultStride = isWhole ? product.resultStride : kPanelWidth;
     unroll<kRows>([&](auto r) {
       unroll<kVectors>([&](auto v) { simd::store(result + (r * resultStride) + (4 * v), sums[r][v]); });
     });
   }
 }
 
-using Microkernel = void (*)(const Product&, size_t);
+using Microkernel = void (*)(const Product&, Range);
 
 /// A dot product takes a register for itself.
 constexpr size_t kIntegerRows = std::min<size_t>(kBlockRows, 5);
 
 template <size_t kCount, size_t kPace, bool kInteger = false>
 constexpr auto kByRows = []<size_t... kIndex>(std::index_sequence<kIndex...>) {
-  return std::array<Microkernel, kCount>{multiplyPanels < kIndex + 1, 1, kIndex >= 3 ? kPace : 0, kInteger > ...};
+  return std::array<Microkernel, kCount>{multiplyPanels<kIndex + 1, 1, (kIndex >= 3 ? kPace : 0), kInteger>...};
 }(std::make_index_sequence<kCount>{});
 
 WEBNN_INLINE Microkernel microkernelFor(const Product& product, size_t rows) {
@@ -122,42 +124,20 @@ WEBNN_INLINE Microkernel microkernelFor(const Product& product, size_t rows) {
   return kByRows<kBlockRows, 0>[rows - 1];
 }
 
-Product fromColumn(Product product, size_t column) {
-  product.b = product.b.from(0, column);
-  product.finish = product.finish.from(0, column);
-  product.result += column;
-  return product;
+/// One or two rows need more columns at once, to have enough independent sums. Gives the columns that it has done.
+WEBNN_INLINE size_t multiplyFewRows(const Product& product, size_t rows, size_t columns) {
+  if (rows > 2 || product.finish.scales != nullptr) return 0;
+  const size_t done = roundDown(columns, 4 / rows * kPanelWidth);
+  (rows == 1 ? multiplyPanels<1, 4> : multiplyPanels<2, 2>)(product, {0, done});
+  return done;
 }
 
-/// The columns that do not fill a panel go through a buffer.
-[[gnu::noinline]] void multiplyPartialPanel(Product product, size_t rows, size_t columns) {
-  std::array<float, kBlockRows * kPanelWidth> buffer;
-  float* result = std::exchange(product.result, buffer.data());
-  const size_t stride = std::exchange(product.resultStride, kPanelWidth);
-  product.ahead = {};
-  microkernelFor(product, rows)(product, 1);
-  copyRows({buffer.data(), kPanelWidth}, {result, stride, rows, columns});
-}
-
-[[gnu::noinline]] void multiplyRows(const Product& product, size_t rows, size_t columns) {
-  // One or two rows need more columns at once, to have enough independent sums.
-  size_t done = 0;
-  const bool isFloat = product.finish.scales == nullptr;
-  if (isFloat && rows == 1) {
-    done = roundDown(columns, 4 * kPanelWidth);
-    multiplyPanels<1, 4>(product, columns / (4 * kPanelWidth));
-  } else if (isFloat && rows == 2) {
-    done = roundDown(columns, 2 * kPanelWidth);
-    multiplyPanels<2, 2>(product, columns / (2 * kPanelWidth));
-  }
-  const size_t panels = (columns - done) / kPanelWidth;
-  if (done == 0) {
-    microkernelFor(product, rows)(product, panels);
-  } else if (panels != 0) {
-    microkernelFor(product, rows)(fromColumn(product, done), panels);
-  }
-  if (const size_t rest = columns % kPanelWidth; rest != 0) {
-    multiplyPartialPanel(fromColumn(product, columns - rest), rows, rest);
+WEBNN_INLINE void storePartialPanel(const Product& product, size_t rows, Range columns) {
+  float* target = product.result + columns.begin;
+  const size_t last = columns.size() > 4 ? columns.size() - 4 : 0;
+  for (const float* row = product.spare; rows != 0; --rows, row += kPanelWidth, target += product.resultStride) {
+    simd::storeFirst(target, simd::load(row), columns.size());
+    if (last != 0) simd::store(target + last, simd::load(row + last));
   }
 }
 
@@ -168,8 +148,10 @@ void multiplyBlocks(Product& product, Rows plain, const Matrix& result, Lookahea
       product.finish.scales != nullptr ? divideUp(result.rows, kIntegerRows) : divideUp(result.rows, kBlockRows);
   const size_t shortest = result.rows / blocks;
   const size_t taller = result.rows % blocks;
-  const size_t turns = product.a.pieces * product.depth * (result.columns / kPanelWidth);
-  const bool isSimple = shortest > 2 && result.columns % kPanelWidth == 0;
+  const size_t turns = product.a.pieces * product.depth * divideUp(result.columns, kPanelWidth);
+  const Range partial{roundDown(result.columns, kPanelWidth), result.columns};
+  std::array<float, kBlockRows * kPanelWidth> spare;
+  product.spare = spare.data();
   std::array<const float*, kBlockRows> starts;
   if (plain.data != nullptr) product.a.starts = starts.data();
   product.clamps = product.finish.lowest != Finish{}.lowest || product.finish.highest != Finish{}.highest;
@@ -181,11 +163,8 @@ void multiplyBlocks(Product& product, Rows plain, const Matrix& result, Lookahea
       plain.data += rows * plain.stride;
     }
     product.ahead = lookahead.take(turns);
-    if (isSimple) {
-      microkernelFor(product, rows)(product, result.columns / kPanelWidth);
-    } else {
-      multiplyRows(product, rows, result.columns);
-    }
+    microkernelFor(product, rows)(product, {multiplyFewRows(product, rows, result.columns), result.columns});
+    if (partial.size() != 0) storePartialPanel(product, rows, partial);
     if (plain.data == nullptr) product.a.starts += rows;
     product.result += rows * result.stride;
     if (product.finish.addend.data != nullptr) product.finish.addend.data += rows * product.finish.addend.stride;

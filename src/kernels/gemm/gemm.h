@@ -71,7 +71,7 @@ struct Finish {
 
 /// The turns that the microkernel makes in a product.
 constexpr size_t turnsOf(size_t rows, size_t columns, size_t depth) {
-  return divideUp(rows, kBlockRows) * (columns / kPanelWidth) * depth;
+  return divideUp(rows, kBlockRows) * divideUp(columns, kPanelWidth) * depth;
 }
 
 void gemm(Rows a, Panels b, size_t depth, const Finish& finish, Matrix result);
