@@ -20,15 +20,15 @@ WEBNN_INLINE F32 clamped(F32 sum, const Finish& finish) {
   return simd::atMost(simd::atLeast(sum, simd::splat(finish.lowest)), simd::splat(finish.highest));
 }
 
-/// Computes kSlidingPixels pixels from `x` on, in the first `channels` channels, a multiple of four.
+/// Computes kSlidingPixels pixels from `x` on, in four channels or more.
 /// Each input is loaded once, and goes into every sum whose window covers it.
 template <size_t kTaps, size_t kStride>
-[[gnu::noinline]] void slide(const DepthwiseRow& row, const Finish& finish, const Matrix& result, size_t x,
-                             size_t channels) {
+[[gnu::noinline]] void slide(const DepthwiseRow& row, const Finish& finish, const Matrix& result, size_t x) {
   const size_t pixelStride = row.pixelStride;
   const size_t tapStride = row.tapStride;
   const size_t start = x * kStride * pixelStride;
-  for (size_t channel = 0; channel != channels; channel += 4) {
+  for (size_t next = 0; next < result.columns; next += 4) {
+    const size_t channel = std::min(next, result.columns - 4);
     std::array<F32, kSlidingPixels> sums;
     const F32 bias = finish.biasAt(channel);
     unroll<kSlidingPixels>([&](auto pixel) { sums[pixel] = bias; });
@@ -60,14 +60,13 @@ template <size_t kTaps, size_t kStride>
 }
 
 /// Computes up to kGeneralPixels pixels for any window, adding taps in the same order as `slide`.
-[[gnu::noinline]] void gather(const DepthwiseRow& row, const Finish& finish, const Matrix& result, Range pixels,
-                              Range channels) {
+[[gnu::noinline]] void gather(const DepthwiseRow& row, const Finish& finish, const Matrix& result, Range pixels) {
   std::array<size_t, kGeneralPixels> starts;
   unroll<kGeneralPixels>([&](auto pixel) {
     starts[pixel] = std::min(pixels.begin + pixel, pixels.end - 1) * row.window.stride * row.pixelStride;
   });
   const size_t step = row.window.dilation * row.pixelStride;
-  for (size_t channel = channels.begin; channel < channels.end; channel += 4) {
+  for (size_t channel = 0; channel < result.columns; channel += 4) {
     std::array<F32, kGeneralPixels> sums;
     const F32 bias = finish.biasAt(channel);
     unroll<kGeneralPixels>([&](auto pixel) { sums[pixel] = bias; });
@@ -84,7 +83,7 @@ template <size_t kTaps, size_t kStride>
     unroll<kGeneralPixels>([&](auto pixel) {
       if (pixel >= pixels.size()) return;
       float* output = result.data + ((pixels.begin + pixel) * result.stride) + channel;
-      simd::storeFirst(output, clamped(sums[pixel], finish), channels.end - channel);
+      simd::storeFirst(output, clamped(sums[pixel], finish), result.columns - channel);
     });
   }
 }
@@ -99,21 +98,15 @@ auto slidingKernelFor(const WindowAxis& window) -> decltype(&slide<3, 1>) {
 }  // namespace
 
 void convolveDepthwise(const DepthwiseRow& row, const Finish& finish, Matrix result) {
-  const size_t wholeChannels = roundDown(result.columns, 4);
-  size_t slid = 0;
-  if (const auto kernel = slidingKernelFor(row.window); kernel != nullptr && result.rows >= kSlidingPixels) {
-    // A last block that would run over moves back, and computes a few pixels twice.
-    while (result.rows - slid > kGeneralPixels) {
-      const size_t x = std::min(slid, result.rows - kSlidingPixels);
-      kernel(row, finish, result, x, wholeChannels);
-      slid = x + kSlidingPixels;
-    }
+  const auto kernel = slidingKernelFor(row.window);
+  size_t x = 0;
+  if (kernel != nullptr && result.rows >= kSlidingPixels && result.columns >= 4) {
+    // A last block of pixels or channels that would run over moves back, and computes a few of them twice.
+    for (; x + kGeneralPixels < result.rows; x += kSlidingPixels)
+      kernel(row, finish, result, std::min(x, result.rows - kSlidingPixels));
   }
-  const size_t first = wholeChannels == result.columns ? slid : 0;
-  for (size_t x = first; x < result.rows; x += kGeneralPixels) {
-    const Range pixels{x, std::min(x + kGeneralPixels, result.rows)};
-    gather(row, finish, result, pixels, {pixels.end <= slid ? wholeChannels : 0, result.columns});
-  }
+  for (; x < result.rows; x += kGeneralPixels)
+    gather(row, finish, result, {x, std::min(x + kGeneralPixels, result.rows)});
 }
 
 }  // namespace webnn::kernels
