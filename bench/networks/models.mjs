@@ -49,11 +49,8 @@ function uNet(net) {
 /** @param {Net} net */
 function denseNet(net) {
   const growth = 22;
-  /** Batch normalisation comes before each convolution, so it cannot be folded into one. @param {Value} x */
-  const activated = (x) => {
-    const perChannel = [x.shape[1], 1, 1];
-    return net.apply('relu', net.add(net.mul(x, net.constant(perChannel, 0.1, 1)), net.constant(perChannel, 0.1)));
-  };
+  /** A scale and a shift for each channel, as batch normalisation is at inference. @param {Value} x */
+  const activated = (x) => convRelu(net, x, x.shape[1], 1, { depthwise: true });
   let x = net.conv(net.input([1, 3, 171, 171]), 2 * growth, 7, { stride: 2 });
   for (const [block, layers] of [4, 7, 11, 7].entries()) {
     if (block > 0) x = net.conv(activated(x), x.shape[1] >> 1, 1, { gain: 0.7 });
