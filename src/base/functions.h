@@ -10,6 +10,7 @@ namespace webnn {
 //   Clamp    floats only: alpha is the lower bound and beta the upper, neither NaN
 //   Linear   alpha · x + beta
 //   Silu     x · sigmoid(x)
+//   Quantize roundEven(x / scale) + zeroPoint, on floats
 //   Cast     between any two types of 8 bits or more
 // clang-format off
 #define WEBNN_FUNCTIONS(X)                                                                                       \
@@ -19,7 +20,7 @@ namespace webnn {
   X(LogicalNot, 1) X(IsNaN, 1) X(IsInfinite, 1) X(Cast, 1)                                                       \
   X(Add, 2) X(Sub, 2) X(Mul, 2) X(Div, 2) X(Max, 2) X(Min, 2) X(Pow, 2) X(Prelu, 2)                              \
   X(Equal, 2) X(NotEqual, 2) X(Greater, 2) X(GreaterOrEqual, 2) X(Lesser, 2) X(LesserOrEqual, 2)                 \
-  X(LogicalAnd, 2) X(LogicalOr, 2) X(LogicalXor, 2) X(Where, 3)
+  X(LogicalAnd, 2) X(LogicalOr, 2) X(LogicalXor, 2) X(Where, 3) X(Quantize, 3)
 // clang-format on
 
 /// An element-wise function.
@@ -31,6 +32,13 @@ enum class Function : uint8_t {
 
 std::string_view nameOf(Function function);
 uint32_t arityOf(Function function);
+
+/// Whether a function can take float16 as it is stored. The others need it widened.
+constexpr bool worksOnHalves(Function function) {
+  using enum Function;
+  return function == Abs || function == Neg || function == Sign || function == IsNaN || function == IsInfinite ||
+         function == Where;
+}
 
 enum class Reduction : uint8_t { Sum, Mean, SumAbs, SumSquare, Product, Max, Min, LogSumExp };
 

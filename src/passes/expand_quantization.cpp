@@ -54,10 +54,11 @@ ValueId quantize(Graph& graph, const Blockwise& operands, DataType target) {
   };
 
   const DataType room = roomFor(target);
-  ValueId steps = apply(graph, Function::RoundEven, {apply(graph, Function::Div, {operands.x, operands.scale})});
-  if (room == Int64) steps = cast(graph, clamp(steps, -span, span), Int64);
-  ValueId level = apply(graph, Function::Add, {steps, cast(graph, operands.zeroPoint, room)});
+  const ValueId zeroPoint = cast(graph, operands.zeroPoint, room);
+  ValueId level = apply(graph, Function::Quantize,
+                        {operands.x, operands.scale, room == Float32 ? zeroPoint : scalar(graph, Float32, 0)});
   if (room == Int64) {
+    level = apply(graph, Function::Add, {cast(graph, clamp(level, -span, span), Int64), zeroPoint});
     level = apply(graph, Function::Max, {level, scalar(graph, Int64, lowest)});
     level = apply(graph, Function::Min, {level, scalar(graph, Int64, highest)});
   }

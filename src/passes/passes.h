@@ -6,7 +6,7 @@
 namespace webnn {
 
 /// Computes float16 operators in float32, with no rounding from one to the next. Afterwards float16 is only moved,
-/// selected and cast.
+/// cast, or given to the few functions that work on its bits.
 void widenFloat16(Graph& graph);
 
 /// Finds GELU, SiLU, layer norm and RMS norm where they are spelled out in simpler nodes.

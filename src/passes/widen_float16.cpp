@@ -8,11 +8,13 @@
 namespace webnn {
 namespace {
 
-bool onlyMoves(const Node& node) {
+/// Whether a node can take float16 as it is: it moves elements, or reads only their bits.
+bool takesHalves(const Node& node) {
+  if (const auto* elementwise = node.as<op::Elementwise>()) return worksOnHalves(elementwise->function);
   const auto* resample = node.as<op::Resample>();
   return node.is<op::Reshape, op::Transpose, op::Slice, op::Concat, op::Pad, op::Triangular, op::Gather,
                  op::GatherElements, op::GatherNd, op::ScatterElements, op::ScatterNd>() ||
-         node.is(Function::Where) || (resample != nullptr && !resample->linear);
+         (resample != nullptr && !resample->linear);
 }
 
 /// Whether the last bit of an input can decide the result. Such a node must see the float16 value itself.
@@ -29,8 +31,8 @@ class Widening {
     const Node& node = graph_[id];
     const auto isHalf = [&](ValueId input) { return graph_.dataTypeOf(input) == DataType::Float16; };
     if (node.is(Function::Cast) || std::ranges::none_of(node.inputs, isHalf)) return id;
-    if (onlyMoves(node)) {
-      // Stored float16, such as a table or a cache, is cheaper to move as it is.
+    if (takesHalves(node)) {
+      // Stored float16, such as a table or a cache, is cheaper to use as it is.
       const auto isStored = [&](ValueId input) {
         return isHalf(input) && formsOf(input).unrounded == kNone && graph_.typeOf(input).count() > 1;
       };

@@ -9,6 +9,9 @@ namespace webnn::simd {
 /// float16 values, as their bits.
 using Halves = Vec<int16_t>;
 
+inline constexpr int16_t kHalfOne = 0x3c00;
+inline constexpr int16_t kHalfInfinity = 0x7c00;
+
 /// How many more bits of fraction a float32 has.
 inline constexpr int kExtraFractionBits = 13;
 

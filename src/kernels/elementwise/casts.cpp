@@ -86,7 +86,8 @@ F32 nextFloats(Reader<From>& x) {
 
 template <typename From, typename To>
 [[gnu::flatten]] void cast(const Block& block) {
-  sweep<To, kLanes<To>, false, From>(block, [](Reader<From>& x) {
+  constexpr bool kWidensToFloat = std::is_same_v<To, float> && sizeof(From) < sizeof(To);
+  sweep<To, kLanes<To>, kWidensToFloat, From>(block, [](Reader<From>& x) {
     if constexpr (std::is_same_v<From, To>) {
       return x.take();
     } else if constexpr (std::is_same_v<From, float>) {

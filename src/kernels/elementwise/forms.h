@@ -73,6 +73,9 @@ template <typename T, typename Functor>
     const auto mask = [&] { return simd::as<int32_t>(Functor{}(readers.take()...)); };
     if constexpr (sizeof(T) == 1) {
       return -simd::as<int8_t>(mask());
+    } else if constexpr (sizeof(T) == 2) {
+      const simd::I32 first = mask();
+      return -simd::as<int8_t>(wasm_i8x16_narrow_i16x8(first, mask()));
     } else if constexpr (sizeof(T) == 4) {
       return -simd::narrow<int8_t>(mask);
     } else {

@@ -12,6 +12,7 @@
 #include "simd/convert.h"
 #include "simd/erf.h"
 #include "simd/exp.h"
+#include "simd/half.h"
 #include "simd/integer.h"
 #include "simd/log.h"
 #include "simd/pow.h"
@@ -123,25 +124,36 @@ constexpr auto kHardSwish = [](F32 x) {
 constexpr auto kElu = [](F32 x, Parameters p) {
   return select(x < 0, p.alpha * expm1(clamp(x, kSplat<-kExpIsTame>, F32{})), x);
 };
+constexpr auto kQuantize = [](F32 x, F32 scale, F32 zero) { return __builtin_wasm_nearest_f32x4(x / scale) + zero; };
 constexpr auto kHardSigmoid = [](F32 x, Parameters p) {
   return clamp(multiplyAdd(x, p.alpha, p.beta), F32{}, kSplat<1.0F>);
+};
+
+// These few work on the bits of float16, which is many times quicker than by way of float32.
+constexpr auto onHalves(auto functor) { return each<int16_t>(functor); }
+constexpr auto kHalfAbs = [](Halves x) { return x & kSplat<int16_t{INT16_MAX}>; };
+constexpr auto kHalfNeg = [](Halves x) { return x ^ kSplat<int16_t{INT16_MIN}>; };
+constexpr auto kHalfIsNaN = [](Halves x) { return kHalfAbs(x) > kSplat<kHalfInfinity>; };
+constexpr auto kHalfIsInfinite = [](Halves x) { return kHalfAbs(x) == kSplat<kHalfInfinity>; };
+constexpr auto kHalfSign = [](Halves x) {
+  return keep((kHalfAbs(x) > 0) & ~kHalfIsNaN(x), (x ^ kHalfAbs(x)) | kSplat<kHalfOne>);
 };
 
 using enum Function;
 
 constexpr std::array kRows = {
-    Row{Abs, 1, signedTypes([](auto x) { return abs(x); })},
+    Row{Abs, 1, signedTypes([](auto x) { return abs(x); }) | onHalves(kHalfAbs)},
     Row{Ceil, 1, floats([](F32 x) { return __builtin_elementwise_ceil(x); })},
     Row{Cos, 6, inPhases(kCos)},
     Row{Erf, 6, inPhases(kErf)},
     Row{Exp, 4, floats([](F32 x) { return exp(x); })},
     Row{Floor, 1, floats([](F32 x) { return __builtin_elementwise_floor(x); })},
     Row{Log, 4, floats([](F32 x) { return log(x); })},
-    Row{Neg, 1, unrolled(kNegate) | each<uint8_t, uint32_t, uint64_t>([](auto x) { return -x; })},
+    Row{Neg, 1, unrolled(kNegate) | onHalves(kHalfNeg) | each<uint8_t, uint32_t, uint64_t>([](auto x) { return -x; })},
     Row{Reciprocal, 2, floats([](F32 x) { return kSplat<1.0F> / x; })},
     Row{RoundEven, 1, floats([](F32 x) { return __builtin_wasm_nearest_f32x4(x); })},
     Row{Sin, 6, inPhases(kSin)},
-    Row{Sign, 1, signedTypes(kSign)},
+    Row{Sign, 1, signedTypes(kSign) | onHalves(kHalfSign)},
     Row{Sqrt, 3, floats([](F32 x) { return __builtin_elementwise_sqrt(x); })},
     Row{Tan, 7, inPhases(kTan)},
     Row{Clamp, 1, unrolled([](F32 x, Parameters p) { return clamp(x, p.alpha, p.beta); })},
@@ -157,8 +169,8 @@ constexpr std::array kRows = {
     Row{Softsign, 2, floats([](F32 x) { return x / (abs(x) + kSplat<1.0F>); })},
     Row{Tanh, 4, inPhases(kTanh)},
     Row{LogicalNot, 1, test<uint8_t>([](U8 x) { return x == 0; })},
-    Row{IsNaN, 1, test<float>([](F32 x) { return x != x; })},
-    Row{IsInfinite, 1, test<float>([](F32 x) { return abs(x) == kSplat<kInfinity>; })},
+    Row{IsNaN, 1, test<float>([](F32 x) { return x != x; }) | test<int16_t>(kHalfIsNaN)},
+    Row{IsInfinite, 1, test<float>([](F32 x) { return abs(x) == kSplat<kInfinity>; }) | test<int16_t>(kHalfIsInfinite)},
     Row{Add, 1, allWidths([](auto a, auto b) { return a + b; })},
     Row{Sub, 1, allWidths([](auto a, auto b) { return a - b; })},
     Row{Mul, 1, allWidths([](auto a, auto b) { return multiply(a, b); })},
@@ -177,6 +189,7 @@ constexpr std::array kRows = {
     Row{LogicalOr, 1, test<uint8_t>([](U8 a, U8 b) { return (a | b) != 0; })},
     Row{LogicalXor, 1, test<uint8_t>([](U8 a, U8 b) { return (a == 0) ^ (b == 0); })},
     Row{Where, 2, byType<BlockKernel, uint8_t, int16_t, uint32_t, uint64_t>([]<typename T> { return where<T>; })},
+    Row{Quantize, 3, {ternary<decltype(kQuantize)>}},
 };
 
 }  // namespace

@@ -12,8 +12,8 @@ struct ElementwiseKernel {
   float nanosecondsPerElement;
 };
 
-/// For any function but Cast, and a type that WebNN allows it. That is the type of the last argument; only Where takes
-/// float16.
+/// For any function but Cast, and a type that WebNN allows it. That is the type of the last argument. It is float16
+/// only where `worksOnHalves`.
 ElementwiseKernel functionKernel(Function function, DataType dataType);
 
 /// The float32 kernel for `outer(inner(a, b), c)`, or null. It rounds as the two do, and its outer function commutes.

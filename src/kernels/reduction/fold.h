@@ -9,7 +9,6 @@
 #include <cstddef>
 #include <utility>
 
-#include "kernels/reduction/slab.h"
 #include "simd/lanes.h"
 
 namespace webnn::kernels {
@@ -59,9 +58,5 @@ template <typename T>
 WEBNN_INLINE simd::Vec<T> reduceRow(const T* row, size_t length, const auto& reducer) {
   return simd::acrossLanes(foldRow(row, length, reducer), reducer.combine);
 }
-
-/// How far to follow a vector of lines before turning to the next. Going far keeps a total in its register for long,
-/// but the cache and the prefetcher can follow only a few distant rows.
-WEBNN_INLINE size_t depthOfVisit(const Slab& slab) { return slab.stride <= 32 ? slab.length : 8; }
 
 }  // namespace webnn::kernels

@@ -24,6 +24,10 @@ using simd::Vec;
 
 using Kernel = decltype(ReduceKernel::run);
 
+/// How far to follow a vector of lines before turning to the next. Going far keeps a total in its register for long,
+/// but the cache and the prefetcher can follow only a few distant rows.
+WEBNN_INLINE size_t depthOfVisit(const Slab& slab) { return slab.stride <= 32 ? slab.length : 8; }
+
 /// `kMake<T>()` gives the reducer.
 template <typename T, auto kMake>
 [[gnu::flatten, gnu::noinline]] void reduce(const Slab& shape, const void* source, void* target) {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <utility>
 
 #include "kernels/lane_type.h"
-#include "kernels/reduction/fold.h"
 #include "simd/lanes.h"
 
 namespace webnn::kernels {
@@ -50,19 +50,13 @@ WEBNN_INLINE void scanRow(const T* source, T* target, size_t length, bool exclus
 template <typename T>
 WEBNN_INLINE void scanSideBySide(const Slab& slab, Scan scan, const T* source, const T* bases, T* target) {
   std::array<Vec<T>, kWidestSlab / kLanes<T>> sums;
-  const size_t depth = depthOfVisit(slab);
-  const size_t step = scan.reversed ? -slab.stride : slab.stride;
-  for (size_t start = 0; start < slab.length; start += depth) {
-    const size_t first = (scan.reversed ? slab.length - 1 - start : start) * slab.stride;
+  for (size_t done = 0; done < slab.length; ++done) {
+    const size_t first = (scan.reversed ? slab.length - 1 - done : done) * slab.stride;
     for (size_t line = 0; line < slab.width; line += kLanes<T>) {
       const Vec<T> base = bases != nullptr ? simd::load(bases + line) : Vec<T>{};
-      Vec<T> sum = start > 0 ? sums[line / kLanes<T>] : Vec<T>{};
-      size_t i = first + line;
-      for (size_t left = std::min(depth, slab.length - start); left > 0; --left, i += step) {
-        const Vec<T> before = std::exchange(sum, sum + simd::load(source + i));
-        simd::storeFirst(target + i, base + (scan.exclusive ? before : sum), slab.width - line);
-      }
-      sums[line / kLanes<T>] = sum;
+      const Vec<T> before = done > 0 ? sums[line / kLanes<T>] : Vec<T>{};
+      const Vec<T> sum = sums[line / kLanes<T>] = before + simd::load(source + first + line);
+      simd::storeFirst(target + first + line, base + (scan.exclusive ? before : sum), slab.width - line);
     }
   }
 }
