@@ -47,13 +47,16 @@ bool isShallow(const op::Conv& conv, const Shape& input, const Shape& output) {
 bool winogradPays(const op::Conv& conv, size_t depth, const Shape& output) {
   constexpr size_t kLeastChannels = 8;
   constexpr double kLeastMultiplyAdds = 1e6;
-  const auto isPlain3 = [](const WindowAxis& axis) { return axis.size == 3 && axis.stride == 1 && axis.dilation == 1; };
+  const size_t taps = conv.window.x.size;
+  const auto isPlain = [&](const WindowAxis& axis) {
+    return axis.size == taps && axis.stride == 1 && axis.dilation == 1;
+  };
   const size_t columns = output[3] / conv.groups;
   const kernels::Images images{output[0], output[1], output[2], output[3], 0, 0, 0, 0};
-  const double multiplyAdds = 9.0 * elementCount(output, 0, 3) * depth * roundUp(columns, kPanelWidth);
-  return isPlain3(conv.window.y) && isPlain3(conv.window.x) && depth >= kLeastChannels &&
+  const double multiplyAdds = 1.0 * taps * taps * elementCount(output, 0, 3) * depth * roundUp(columns, kPanelWidth);
+  return isPlain(conv.window.y) && isPlain(conv.window.x) && depth >= kLeastChannels &&
          multiplyAdds * conv.groups >= kLeastMultiplyAdds &&
-         bestPatches(images, depth, columns).nanoseconds < 0.8 * kNanosecondsPerMultiplyAdd * multiplyAdds;
+         bestPatches(images, taps, depth, columns).nanoseconds < 0.8 * kNanosecondsPerMultiplyAdd * multiplyAdds;
 }
 
 /// A depthwise convolution with a channel multiplier is a plain one on such an input.

@@ -94,10 +94,10 @@ function largeImage(g, channels, c, shrinkage = 1) {
 
 const winograd = (drawSizes) =>
   convolutions(/^winograd conv/, (g) => {
-    const { depth, outputs, groups = 1, ...sizes } = drawSizes(g);
+    const { depth, outputs, groups = 1, taps = 3, ...sizes } = drawSizes(g);
     return [
       { ...sizes, c: groups * depth },
-      { window: [3, 3], padding: anyPadding(g, g.pick([1, 1, 2, 7])), groups, outputs },
+      { window: [taps, taps], padding: anyPadding(g, g.pick([1, 1, 2, 7])), groups, outputs },
     ];
   });
 
@@ -267,6 +267,17 @@ export const LAYERS = {
       w: g.integer(15, 22),
       depth: g.integer(24, 45),
       outputs: g.integer(25, 45),
+    })),
+  },
+  'Winograd convolutions by 5×5 filters': {
+    seeds: 6,
+    ...winograd((g) => ({
+      taps: 5,
+      groups: g.pick([1, 1, 2]),
+      h: g.integer(14, 18),
+      w: g.integer(14, 25),
+      depth: g.pick([g.integer(17, 40), g.integer(17, 40), g.integer(129, 300)]),
+      outputs: g.integer(17, 30),
     })),
   },
   'Winograd convolutions in batches and groups': {

@@ -1,9 +1,9 @@
-// Winograd's F(n, 3) in one dimension: n outputs of a three-tap filter from n + 2 multiplications.
+// Winograd's F(n, t) in one dimension: n outputs of a filter of t taps from n + t − 1 multiplications.
 //
-// Input and filter are taken as polynomials and evaluated at n + 2 points, multiplied there, and interpolated. The
-// points are pairs ±a, which share their even and odd parts, then infinity, and for an even n zero. They were found by
-// a search for the least rounding error: about 2e-6 of the largest output for n = 4, and 6e-6 for n = 5, in two
-// dimensions.
+// Input and filter are taken as polynomials and evaluated at that many points, multiplied there, and interpolated. The
+// points are pairs ±a, which share their even and odd parts, then infinity, and zero if one is still missing. They were
+// found by a search for the least rounding error: in two dimensions, about 2e-6 of the largest output with six points,
+// and 6e-6 with seven.
 #pragma once
 
 #include <array>
@@ -13,16 +13,18 @@
 
 namespace webnn::kernels::winograd {
 
-template <size_t kSide>
+template <size_t kSideCount, size_t kTapCount>
 struct Scheme {
   using F32 = simd::F32;
 
-  static constexpr size_t kPoints = kSide + 2;
+  static constexpr size_t kSide = kSideCount;
+  static constexpr size_t kTaps = kTapCount;
+  static constexpr size_t kPoints = kSide + kTaps - 1;
   static constexpr size_t kPairs = (kPoints - 1) / 2;
   /// Values are in this order: +a and −a for each pair, infinity, zero.
   static constexpr size_t kInfinity = 2 * kPairs;
   static constexpr size_t kZeros = kPoints - kInfinity - 1;
-  static constexpr std::array kRoots = kSide == 4 ? std::array{0.75, 1.375, 0.0} : std::array{0.25, 0.875, 1.75};
+  static constexpr std::array kRoots = kPoints == 6 ? std::array{0.75, 1.375, 0.0} : std::array{0.25, 0.875, 1.75};
 
   using Values = std::array<F32, kPoints>;
 
@@ -84,14 +86,25 @@ struct Scheme {
     }
   };
 
-  WEBNN_INLINE static void evaluateFilter(const Powers& powers, const std::array<F32, 3>& taps, auto emit) {
+  /// The polynomial whose `kCount` coefficients are `term(0)` and on, at `x`.
+  template <size_t kCount>
+  WEBNN_INLINE static F32 horner(F32 x, auto term) {
+    F32 sum = term(kCount - 1);
+    simd::unroll<kCount>([&](auto i) {
+      if (i != 0) sum = simd::multiplyAdd(sum, x, term(kCount - 1 - i));
+    });
+    return sum;
+  }
+
+  WEBNN_INLINE static void evaluateFilter(const Powers& powers, const std::array<F32, kTaps>& taps, auto emit) {
     simd::unroll<kPairs>([&](auto pair) {
-      const F32 even = simd::multiplyAdd(taps[2], powers.second[pair], taps[0]);
-      const F32 odd = taps[1] * powers.first[pair];
+      const F32 square = powers.second[pair];
+      const F32 even = horner<(kTaps + 1) / 2>(square, [&](size_t i) { return taps[2 * i]; });
+      const F32 odd = horner<kTaps / 2>(square, [&](size_t i) { return taps[(2 * i) + 1]; }) * powers.first[pair];
       emit(2 * pair, even + odd);
       emit((2 * pair) + 1, even - odd);
     });
-    emit(kInfinity, taps[2]);
+    emit(kInfinity, taps.back());
     if constexpr (kZeros != 0) emit(kInfinity + 1, taps[0]);
   }
 

@@ -13,7 +13,6 @@ namespace {
 
 using simd::F32;
 using simd::load;
-using simd::multiplyAdd;
 using simd::store;
 using simd::unroll;
 
@@ -47,10 +46,9 @@ struct Positions {
 };
 
 /// Transforms down the columns of a strip. A row outside the image is null.
-template <size_t kSide>
+template <typename S>
 [[gnu::noinline]] void transformColumns(const float* const* rows, size_t pixelStride, size_t pixels, size_t channels,
                                         float* pass) {
-  using S = Scheme<kSide>;
   for (size_t pixel = 0; pixel != pixels; ++pixel, pass += kPassChannels) {
     std::array<const float*, S::kPoints> sources;
     unroll<S::kPoints>(
@@ -64,11 +62,10 @@ template <size_t kSide>
 }
 
 /// Transforms along one of the rows that `transformColumns` left, patch by patch.
-template <size_t kSide>
+template <typename S>
 [[gnu::noinline]] void transformRow(const float* pass, size_t patches, size_t channels, Positions layout,
                                     float* target) {
-  using S = Scheme<kSide>;
-  for (size_t patch = 0; patch != patches; ++patch, pass += kSide * kPassChannels, target += layout.rowStride) {
+  for (size_t patch = 0; patch != patches; ++patch, pass += S::kSide * kPassChannels, target += layout.rowStride) {
     for (size_t channel = 0; channel < channels; channel += 4) {
       typename S::Values inputs;
       unroll<S::kPoints>([&](auto i) { inputs[i] = load(pass + channel + (i * kPassChannels)); });
@@ -79,32 +76,31 @@ template <size_t kSide>
 }
 
 /// Gives one panel of the filter at the positions of one row.
-template <size_t kSide>
+template <typename S>
 [[gnu::noinline]] void transformFilter(const float* taps, size_t tapStride, size_t depth, size_t row, float* target) {
-  using S = Scheme<kSide>;
-  const size_t rowStride = 3 * tapStride;
+  const size_t rowStride = S::kTaps * tapStride;
   const typename S::Powers powers;
   const auto transform = [&](auto downColumn) __attribute__((always_inline)) {
     for (const float* end = target + (depth * kPanelWidth); target != end; target += 4, taps += 4) {
-      S::evaluateFilter(powers, {downColumn(taps), downColumn(taps + tapStride), downColumn(taps + (2 * tapStride))},
-                        [&](size_t point, F32 value) { store(target + (point * kFilterRow), value); });
+      std::array<F32, S::kTaps> columns;
+      unroll<S::kTaps>([&](auto i) { columns[i] = downColumn(taps + (i * tapStride)); });
+      S::evaluateFilter(powers, columns, [&](size_t point, F32 value) { store(target + (point * kFilterRow), value); });
     }
   };
   if (row >= S::kInfinity) {
-    if (row == S::kInfinity) taps += 2 * rowStride;
+    if (row == S::kInfinity) taps += (S::kTaps - 1) * rowStride;
     transform([](const float* tap) { return load(tap); });
     return;
   }
   const F32 point = simd::splat(static_cast<float>(row % 2 == 0 ? S::kRoots[row / 2] : -S::kRoots[row / 2]));
   transform([&](const float* tap) {
-    return multiplyAdd(multiplyAdd(load(tap + (2 * rowStride)), point, load(tap + rowStride)), point, load(tap));
+    return S::template horner<S::kTaps>(point, [&](size_t i) { return load(tap + (i * rowStride)); });
   });
 }
 
 /// Interpolates down the columns of one patch.
-template <size_t kSide>
+template <typename S>
 [[gnu::noinline]] void interpolateColumns(const float* sums, size_t stride, size_t channels, float* pass) {
-  using S = Scheme<kSide>;
   const size_t rowStride = S::kPoints * stride;
   for (size_t column = 0; column != S::kPoints; ++column, sums += stride, pass += kPassChannels) {
     for (size_t channel = 0; channel < channels; channel += 4) {
@@ -117,9 +113,8 @@ template <size_t kSide>
 
 /// Interpolates along one row of a patch, into all of its pixels and whole vectors of channels.
 /// Returns a sum of the values, which is finite only if they all are.
-template <size_t kSide>
+template <typename S>
 [[gnu::noinline]] F32 interpolateRow(const float* pass, const Finish& finish, const Matrix& pixels) {
-  using S = Scheme<kSide>;
   const F32 lowest = simd::splat(finish.lowest);
   const F32 highest = simd::splat(finish.highest);
   const float* biases = finish.bias != nullptr ? finish.bias : kZeroChannels.data();
@@ -131,7 +126,7 @@ template <size_t kSide>
     const F32 bias = load(biases + channel);
     S::interpolate(products, [&](size_t index, F32 value) {
       // Between them the two outer pixels draw on every product.
-      if (index == 0 || index + 1 == kSide) total += value;
+      if (index == 0 || index + 1 == S::kSide) total += value;
       store(target + (index * stride) + channel, simd::atMost(simd::atLeast(value + bias, lowest), highest));
     });
   }
@@ -139,46 +134,47 @@ template <size_t kSide>
 }
 
 struct Transforms {
-  size_t points;
-  decltype(&transformColumns<4>) inputColumns;
-  decltype(&transformRow<4>) inputRow;
-  decltype(&transformFilter<4>) filter;
-  decltype(&interpolateColumns<4>) outputColumns;
-  decltype(&interpolateRow<4>) outputRow;
+  using Any = Scheme<4, 3>;
+
+  decltype(&transformColumns<Any>) inputColumns;
+  decltype(&transformRow<Any>) inputRow;
+  decltype(&transformFilter<Any>) filter;
+  decltype(&interpolateColumns<Any>) outputColumns;
+  decltype(&interpolateRow<Any>) outputRow;
 };
 
-template <size_t kSide>
-constexpr Transforms kTransforms = {kSide + 2,
-                                    transformColumns<kSide>,
-                                    transformRow<kSide>,
-                                    transformFilter<kSide>,
-                                    interpolateColumns<kSide>,
-                                    interpolateRow<kSide>};
+template <Form kForm, typename S = Scheme<kForm.side, kForm.taps>>
+constexpr Transforms kTransforms = {transformColumns<S>, transformRow<S>, transformFilter<S>, interpolateColumns<S>,
+                                    interpolateRow<S>};
 
-const Transforms& transformsFor(size_t side) { return side == 4 ? kTransforms<4> : kTransforms<5>; }
+const Transforms& transformsFor(Form form) {
+  static constexpr std::array kBySide = {kTransforms<kForms[0]>, kTransforms<kForms[1]>, kTransforms<kForms[2]>};
+  return kBySide[form.side - kForms[0].side];
+}
 
-void transformStrip(size_t side, const ConvGeometry& geometry, const float* input, const Strip& strip, size_t depth,
+void transformStrip(Form form, const ConvGeometry& geometry, const float* input, const Strip& strip, size_t depth,
                     Positions layout, float* pass, float* target) {
-  const Transforms& transforms = transformsFor(side);
+  const Transforms& transforms = transformsFor(form);
   const Images& in = geometry.input;
-  const size_t pixels = (strip.patches * side) + 2;
+  const size_t points = form.points();
+  const size_t pixels = (strip.patches * form.side) + form.taps - 1;
   const int64_t left = int64_t{strip.x} - geometry.window.x.padding;
   const Range inside = overlap(left, pixels, in.width);
   for (const Range outside : {Range{0, inside.begin}, Range{inside.end, pixels}}) {
-    fillZeros({pass + (outside.begin * kPassChannels), kStripRow, transforms.points, outside.size() * kPassChannels});
+    fillZeros({pass + (outside.begin * kPassChannels), kStripRow, points, outside.size() * kPassChannels});
   }
   for (size_t channel = 0; channel < depth; channel += kPassChannels) {
     const size_t channels = std::min(kPassChannels, depth - channel);
     std::array<const float*, kMaxPoints> rows{};
-    for (size_t i = 0; i < transforms.points && inside.size() != 0; ++i) {
+    for (size_t i = 0; i < points && inside.size() != 0; ++i) {
       const size_t y = strip.y + i - geometry.window.y.padding;
       if (y < in.height) rows[i] = input + in.offsetOf(strip.image, y, left + inside.begin) + channel;
     }
     transforms.inputColumns(rows.data(), in.pixelStride, inside.size(), channels,
                             pass + (inside.begin * kPassChannels));
-    for (size_t i = 0; i < transforms.points; ++i) {
+    for (size_t i = 0; i < points; ++i) {
       transforms.inputRow(pass + (i * kStripRow), strip.patches, channels, layout,
-                          target + (i * transforms.points * layout.stride) + channel);
+                          target + (i * points * layout.stride) + channel);
     }
   }
 }
@@ -190,6 +186,7 @@ size_t sliceDepth(size_t channels) {
 }
 
 Strip Patching::firstStrip(Range patches) const {
+  const size_t side = form.side;
   const size_t row = patches.begin / across;
   const size_t column = patches.begin % across;
   const size_t length = std::min({patches.size(), kMaxStripPatches, across - column});
@@ -198,15 +195,15 @@ Strip Patching::firstStrip(Range patches) const {
   return {row / down, y, x, std::min(side, output.height - y), std::min(length * side, output.width - x), length};
 }
 
-size_t scratchBytes(size_t side, size_t patches, size_t inputChannels, size_t outputChannels) {
+size_t scratchBytes(Form form, size_t patches, size_t inputChannels, size_t outputChannels) {
   const size_t perPosition =
       Positions(patches, outputChannels).stride + Positions(patches, sliceDepth(inputChannels)).stride;
-  return (kWorkspaceFloats + ((side + 2) * (side + 2) * perPosition)) * sizeof(float);
+  return (kWorkspaceFloats + (form.points() * form.points() * perPosition)) * sizeof(float);
 }
 
 void multiply(const Tile& tile, const ConvGeometry& geometry, const float* input, Panels filter, size_t sliceStride) {
-  const Transforms& transforms = transformsFor(tile.patching.side);
-  const size_t points = transforms.points;
+  const Transforms& transforms = transformsFor(tile.patching.form);
+  const size_t points = tile.patching.form.points();
   const size_t channels = geometry.groupDepth();
   const size_t slice = sliceDepth(channels);
   const Positions sumLayout(tile.patches.size(), tile.columns);
@@ -219,7 +216,7 @@ void multiply(const Tile& tile, const ConvGeometry& geometry, const float* input
     const size_t depth = std::min(slice, channels - channel);
     for (size_t patch = tile.patches.begin; patch < tile.patches.end;) {
       const Strip strip = tile.patching.firstStrip({patch, tile.patches.end});
-      transformStrip(tile.patching.side, geometry, input + channel, strip, depth, inputLayout, workspace,
+      transformStrip(tile.patching.form, geometry, input + channel, strip, depth, inputLayout, workspace,
                      inputs + ((patch - tile.patches.begin) * inputLayout.rowStride));
       patch += strip.patches;
     }
@@ -250,8 +247,8 @@ void multiply(const Tile& tile, const ConvGeometry& geometry, const float* input
 }
 
 uint32_t finishStrip(const Tile& tile, const Strip& strip, size_t patch, const Finish& finish, float* result) {
-  const size_t side = tile.patching.side;
-  const Transforms& transforms = transformsFor(side);
+  const size_t side = tile.patching.form.side;
+  const Transforms& transforms = transformsFor(tile.patching.form);
   const Images& output = tile.patching.output;
   const Positions layout(tile.patches.size(), tile.columns);
   auto* pass = reinterpret_cast<float*>(tile.scratch);

@@ -1,10 +1,12 @@
-// Winograd's algorithm for 3×3 filters at stride 1. A patch of 4×4 outputs takes 36 multiplications in place of 144,
-// and one of 5×5 takes 49 in place of 225. Each of those positions is a matrix product over patches and channels.
+// Winograd's algorithm for 3×3 and 5×5 filters at stride 1. Under a 3×3 filter, a patch of 4×4 outputs takes 36
+// multiplications in place of 144, and one of 5×5 takes 49 in place of 225, as does one of 3×3 under a 5×5 filter. Each
+// of those positions is a matrix product over patches and channels.
 //
-// The filter is stored as it came, and transformed a slice at a time, just before use. That costs as much as two more
-// patches, and saves holding it and reading it at four times the size.
+// The filter is stored as it came, and transformed a slice at a time, just before use. That costs as much as a few more
+// patches, and saves holding it and reading it at up to five times the size.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -14,8 +16,20 @@
 
 namespace webnn::kernels::winograd {
 
-/// The filter is packed in slices of this many input channels, as [slices panels 9 depth kPanelWidth].
+/// The filter is packed in slices of this many input channels, as [slices panels taps depth kPanelWidth].
 size_t sliceDepth(size_t channels);
+
+/// The sides of a patch of outputs and of the filter.
+struct Form {
+  size_t side;
+  size_t taps;
+
+  /// The side of the patch's input, and of its transform.
+  [[nodiscard]] constexpr size_t points() const { return side + taps - 1; }
+};
+
+/// Each side is one more than the last.
+inline constexpr std::array<Form, 3> kForms = {{{3, 5}, {4, 3}, {5, 3}}};
 
 /// A run of patches in one row of patches. Its place and size are in pixels of the output.
 struct Strip {
@@ -29,21 +43,23 @@ struct Strip {
 
 /// The output cut into patches, which are numbered row by row.
 struct Patching {
-  Patching(const Images& images, size_t patchSide)
-      : output(images), side(patchSide), across(divideUp(images.width, side)), down(divideUp(images.height, side)) {}
+  Patching(const Images& images, Form patch)
+      : output(images),
+        form(patch),
+        across(divideUp(images.width, form.side)),
+        down(divideUp(images.height, form.side)) {}
 
   [[nodiscard]] size_t count() const { return output.count * down * across; }
   /// The strip that starts with the first of `patches`, and takes in some more of them.
   [[nodiscard]] Strip firstStrip(Range patches) const;
 
   Images output;
-  /// 4 or 5.
-  size_t side;
+  Form form;
   size_t across;
   size_t down;
 };
 
-size_t scratchBytes(size_t side, size_t patches, size_t inputChannels, size_t outputChannels);
+size_t scratchBytes(Form form, size_t patches, size_t inputChannels, size_t outputChannels);
 
 /// Some patches in some output channels, worked on in `scratch`.
 struct Tile {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 
 #include "base/arithmetic.h"
 #include "base/window.h"
@@ -13,30 +14,33 @@
 namespace webnn {
 
 /// The products, and the transforms of the filter, the input and the output, each in multiply-adds' worth.
-constexpr double winogradNanoseconds(size_t side, size_t patches, size_t depth, size_t columns) {
+constexpr double winogradNanoseconds(kernels::winograd::Form form, size_t patches, size_t depth, size_t columns) {
   const double width = roundUp(columns, kernels::kPanelWidth);
-  const double transforms = side == 4 ? 1 : 1.3;
-  const double work =
-      (patches * depth * width) + (transforms * ((2.5 * depth * width) + (5.0 * patches * (depth + width))));
-  return kNanosecondsPerMultiplyAdd * (side + 2) * (side + 2) * work;
+  const double transforms = form.points() == 6 ? 1 : 1.3;
+  const double filter = form.taps * form.taps / 3.6 * depth * width;
+  const double work = (patches * depth * width) + (transforms * (filter + (5.0 * patches * (depth + width))));
+  return kNanosecondsPerMultiplyAdd * form.points() * form.points() * work;
 }
 
-/// The side of the patches that take the least time on this output, and that time.
 struct WinogradChoice {
-  size_t side;
-  double nanoseconds;
+  kernels::winograd::Form form{};
+  double nanoseconds = std::numeric_limits<double>::infinity();
 };
 
-inline WinogradChoice bestPatches(const kernels::Images& output, size_t depth, size_t columns) {
-  const auto with = [&](size_t side) {
-    constexpr size_t kTileFloats = 1 << 18;
-    const size_t patches = kernels::winograd::Patching(output, side).count();
+/// The patches that take the least time on this output. That time is infinite if none is for so many taps a side.
+inline WinogradChoice bestPatches(const kernels::Images& output, size_t taps, size_t depth, size_t columns) {
+  constexpr size_t kTileFloats = 1 << 18;
+  WinogradChoice best;
+  for (const auto form : kernels::winograd::kForms) {
+    if (form.taps != taps) continue;
+    const size_t patches = kernels::winograd::Patching(output, form).count();
     const size_t fitting =
-        kTileFloats / ((side + 2) * (side + 2)) / (std::min<size_t>(depth, 128) + std::min<size_t>(columns, 128));
+        kTileFloats / (form.points() * form.points()) / (std::min<size_t>(depth, 128) + std::min<size_t>(columns, 128));
     const size_t atOnce = std::min(patches, fitting);
-    return WinogradChoice{side, winogradNanoseconds(side, atOnce, depth, columns) * patches / atOnce};
-  };
-  return std::ranges::min(with(4), with(5), {}, &WinogradChoice::nanoseconds);
+    const double nanoseconds = winogradNanoseconds(form, atOnce, depth, columns) * patches / atOnce;
+    if (nanoseconds < best.nanoseconds) best = {form, nanoseconds};
+  }
+  return best;
 }
 
 /// The most that a depthwise tile keeps of its input rows.

@@ -23,7 +23,9 @@ class Winograd {
  public:
   explicit Winograd(const Planner& planner)
       : conv_(planner, Finishing::InKernel::BiasAndClamp),
-        patching_(conv_.geometry.output, bestPatches(conv_.geometry.output, depth(), conv_.geometry.groupWidth()).side),
+        patching_(conv_.geometry.output,
+                  bestPatches(conv_.geometry.output, conv_.geometry.window.x.size, depth(), conv_.geometry.groupWidth())
+                      .form),
         sliceDepth_(winograd::sliceDepth(depth())),
         sliceStride_(elementCount(planner.input(1).shape, 2, 5)),
         filterSize_(planner.input(1).count()) {
@@ -46,7 +48,7 @@ class Winograd {
   [[nodiscard]] size_t depth() const { return conv_.geometry.groupDepth(); }
 
   [[nodiscard]] double tileNanoseconds(const Tiling& patches, const Tiling& columns) const {
-    return winogradNanoseconds(patching_.side, patches.itemsPerTile, depth(), columns.itemsPerTile);
+    return winogradNanoseconds(patching_.form, patches.itemsPerTile, depth(), columns.itemsPerTile);
   }
 
   /// Each tile transforms its own input and filter, so large ones waste the least, but all threads must stay busy.
@@ -56,7 +58,7 @@ class Winograd {
       const Tiling columns = Tiling::evenly(conv_.geometry.groupWidth(), width, kPanelWidth);
       for (size_t count = kernels::kBlockRows; count <= kMaxPatches; ++count) {
         const Tiling patches = Tiling::evenly(patching_.count(), count);
-        if (winograd::scratchBytes(patching_.side, patches.itemsPerTile, depth(), columns.itemsPerTile) > kTileBytes)
+        if (winograd::scratchBytes(patching_.form, patches.itemsPerTile, depth(), columns.itemsPerTile) > kTileBytes)
           break;
         const double time = divideUp(conv_.geometry.groups * patches.tiles() * columns.tiles(), threads) *
                             tileNanoseconds(patches, columns);
@@ -99,8 +101,8 @@ class Winograd {
       for (size_t y = 0; y < strip.height; ++y) {
         const Range row{corner + (y * out.width), corner + (y * out.width) + strip.width};
         for (size_t index = 0; failures >> index != 0; ++index) {
-          const Range pixels{row.begin + (index * patching_.side),
-                             std::min(row.begin + ((index + 1) * patching_.side), row.end)};
+          const Range pixels{row.begin + (index * patching_.form.side),
+                             std::min(row.begin + ((index + 1) * patching_.form.side), row.end)};
           if (((failures >> index) & 1U) != 0)
             convolveDirectly(frame, input, filter, pixels.begin, finish, conv_.block(frame, pixels, channels));
         }
