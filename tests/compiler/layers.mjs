@@ -146,6 +146,10 @@ export const LAYERS = {
     seeds: 1,
     ...products((g) => [g.integer(1, 14), g.integer(250, 330), g.integer(1030, 1100)]),
   },
+  'products of few rows with large weights': {
+    seeds: 8,
+    ...products((g) => [g.integer(1, 7), g.integer(100, 140), g.pick([g.integer(260, 400), g.integer(1030, 1100)])]),
+  },
   'Strassen products': {
     seeds: 2,
     ...products((g) => [g.integer(96, 130), g.integer(128, 160), 2 * g.integer(128, 160)], /^strassen matmul/),

@@ -35,18 +35,22 @@ WEBNN_INLINE F32 accumulate(F32 a, F32 b, F32 sum) {
   return simd::multiplyAdd(a, b, sum);
 }
 
-/// Multiplies kRows rows by `columns`, kPanels panels at a time. Only a single panel may be partial.
-/// It is short and never inlined, since V8 swaps in optimised code only between calls.
+/// Multiplies kRows rows by `columns`, which are cut into kPanels shares, a panel of each at a time. Only where there
+/// is one share may its last panel be partial. It is short and never inlined, since V8 swaps in optimised code only
+/// between calls.
 template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
 [[gnu::noinline]] void multiplyPanels(const Product& product, Range columns) {
   constexpr size_t kVectors = 2 * kPanels;
   const size_t depthStride = kPace != 0 ? kPanelWidth : product.b.depthStride;
   const size_t panelStride = product.b.panelStride;
   const volatile uint8_t* ahead = product.ahead.start;
-  for (size_t column = columns.begin; column < columns.end; column += kPanels * kPanelWidth) {
+  const size_t share = columns.size() / kPanels;
+  const size_t shareStride = share / kPanelWidth * panelStride;
+  for (size_t column = columns.begin; column < columns.begin + share; column += kPanelWidth) {
+    const auto offsetOf = [&](size_t v) { return (v / 2 * share) + (v % 2 * 4); };
     std::array<std::array<F32, kVectors>, kRows> sums;
     unroll<kVectors>([&](auto v) {
-      const F32 start = kInteger ? F32{} : product.finish.biasAt(column + (4 * v));
+      const F32 start = kInteger ? F32{} : product.finish.biasAt(column + offsetOf(v));
       unroll<kRows>([&](auto r) { sums[r][v] = start; });
     });
 
@@ -67,7 +71,7 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
               [&](auto stream) { std::ignore = uint8_t{streams[stream * Lookahead::kStreamBytes]}; });
         }
         std::array<F32, kVectors> weights;
-        unroll<kVectors>([&](auto v) { weights[v] = simd::load(b + (v / 2 * panelStride) + (v % 2 * 4)); });
+        unroll<kVectors>([&](auto v) { weights[v] = simd::load(b + (v / 2 * shareStride) + (v % 2 * 4)); });
         unroll<kRows>([&](auto r) {
           const F32 a = simd::splat(rows[r][k]);
           unroll<kVectors>([&](auto v) { sums[r][v] = accumulate<kInteger>(a, weights[v], sums[r][v]); });
@@ -79,8 +83,8 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
 
     if constexpr (kInteger) {
       unroll<kVectors>([&](auto v) {
-        const F32 scale = simd::load(product.finish.scales + column + (4 * v));
-        const F32 bias = product.finish.biasAt(column + (4 * v));
+        const F32 scale = simd::load(product.finish.scales + column + offsetOf(v));
+        const F32 bias = product.finish.biasAt(column + offsetOf(v));
         unroll<kRows>(
             [&](auto r) { sums[r][v] = simd::multiplyAdd(wasm_f32x4_convert_i32x4(sums[r][v]), scale, bias); });
       });
@@ -88,7 +92,7 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
     if (const Rows addend = product.finish.addend; addend.data != nullptr) {
       unroll<kRows>([&](auto r) {
         unroll<kVectors>(
-            [&](auto v) { sums[r][v] += simd::load(addend.data + (r * addend.stride) + column + (4 * v)); });
+            [&](auto v) { sums[r][v] += simd::load(addend.data + (r * addend.stride) + column + offsetOf(v)); });
       });
     }
     if (product.clamps) {
@@ -102,7 +106,7 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
     float* result = isWhole ? product.result + column : product.spare;
     const size_t resultStride = isWhole ? product.resultStride : kPanelWidth;
     unroll<kRows>([&](auto r) {
-      unroll<kVectors>([&](auto v) { simd::store(result + (r * resultStride) + (4 * v), sums[r][v]); });
+      unroll<kVectors>([&](auto v) { simd::store(result + (r * resultStride) + offsetOf(v), sums[r][v]); });
     });
   }
 }
@@ -127,8 +131,12 @@ WEBNN_INLINE Microkernel microkernelFor(const Product& product, size_t rows) {
 /// One or two rows need more columns at once, to have enough independent sums. Gives the columns that it has done.
 WEBNN_INLINE size_t multiplyFewRows(const Product& product, size_t rows, size_t columns) {
   if (rows > 2 || product.finish.scales != nullptr) return 0;
-  const size_t done = roundDown(columns, 4 / rows * kPanelWidth);
-  (rows == 1 ? multiplyPanels<1, 4> : multiplyPanels<2, 2>)(product, {0, done});
+  const size_t group = 4 / rows * kPanelWidth;
+  const size_t done = roundDown(columns, group);
+  // Packed panels follow each other, so each share is one long run of memory. Others lie side by side.
+  const size_t atOnce = product.b.depthStride == kPanelWidth ? done : group;
+  for (size_t column = 0; column < done; column += atOnce)
+    (rows == 1 ? multiplyPanels<1, 4> : multiplyPanels<2, 2>)(product, {column, column + atOnce});
   return done;
 }
 
@@ -196,18 +204,20 @@ void multiplyBlocks(Product& product, Rows plain, const Matrix& result, Lookahea
 void multiplyStrips(Rows plain, const PiecedRows& a, Panels b, size_t depth, const Finish& finish,
                     const Matrix& result) {
   const size_t total = a.pieces * depth;
-  if (b.end == nullptr || result.rows <= kBlockRows) {
+  if (b.end == nullptr || result.rows <= 2) {
     Lookahead none;
     multiplyParts(plain, a, b, depth, finish, result, none);
     return;
   }
-  const size_t strips =
-      divideUp(result.columns, std::max(roundDown(Lookahead::kFloats / total, kPanelWidth), kPanelWidth));
+  // One block of rows has no time to fetch. It takes a panel at a time, so that a sum in parts reads memory in order.
+  const bool fetches = result.rows > kBlockRows;
+  const size_t widest = fetches || total <= kMaxDepth ? roundDown(Lookahead::kFloats / total, kPanelWidth) : 0;
+  const size_t strips = divideUp(result.columns, std::max(widest, kPanelWidth));
   const size_t width = roundUp(divideUp(result.columns, strips), kPanelWidth);
   for (size_t column = 0; column < result.columns; column += width) {
     const Matrix strip{result.data + column, result.stride, result.rows, std::min(width, result.columns - column)};
-    Lookahead lookahead(b.from(0, column + roundUp(strip.columns, kPanelWidth)).data, b.end, width * total,
-                        turnsOf(strip.rows, strip.columns, total));
+    Lookahead lookahead(b.from(0, column + roundUp(strip.columns, kPanelWidth)).data, fetches ? b.end : nullptr,
+                        width * total, turnsOf(strip.rows, strip.columns, total));
     multiplyParts(plain, a, b.from(0, column), depth, finish.from(0, column), strip, lookahead);
   }
 }

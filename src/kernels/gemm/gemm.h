@@ -37,7 +37,7 @@ struct Panels {
 
   /// `size` counts the floats of the weights that start here. Small ones are not worth fetching early.
   [[gnu::always_inline]] static Panels packed(const float* data, size_t depth, size_t size = 0) {
-    return {data, kPanelWidth, depth * kPanelWidth, size > 2 * Lookahead::kFloats ? data + size : nullptr};
+    return {data, kPanelWidth, depth * kPanelWidth, size > Lookahead::kFloats ? data + size : nullptr};
   }
   [[gnu::always_inline]] static Panels rowMajor(const float* data, size_t rowStride) {
     return {data, rowStride, kPanelWidth};

@@ -11,7 +11,7 @@ namespace webnn::kernels {
 class Lookahead {
  public:
   static constexpr size_t kStreams = 4;
-  static constexpr size_t kStreamBytes = 12 << 10;
+  static constexpr size_t kStreamBytes = 24 << 10;
   /// What the streams cover when each has reached the start of the next.
   static constexpr size_t kFloats = kStreams * kStreamBytes / sizeof(float);
   /// Bytes for each turn.

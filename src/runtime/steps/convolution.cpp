@@ -13,8 +13,10 @@ void planAsProduct(Planner& planner) {
   const bool byStrassen =
       planner.node().as<op::Conv>()->algorithm == op::Conv::Algorithm::Strassen && conv.isPointwise();
   const char* name = conv.isPointwise() ? "pointwise conv" : "direct conv";
+  using enum ProductTiling::Kernel;
+  const auto plainKernel = conv.isPointwise() ? Strips : Any;
   const ProductTiling tiling(planner, {geometry.groups, geometry.output.pixels(), geometry.groupWidth(), conv.depth()},
-                             conv.finishing.nanosecondsPerElement(), byStrassen);
+                             conv.finishing.nanosecondsPerElement(), byStrassen ? Strassen : plainKernel);
   planner.add(tiling.step(byStrassen ? "strassen conv" : name, [=](const Frame& frame, size_t index) {
     const ProductTiling::Tile tile = tiling[index];
     for (size_t group = tile.batches.begin; group < tile.batches.end; ++group) {

@@ -42,8 +42,10 @@ class Product {
 
   [[nodiscard]] Step step(const Planner& planner) const {
     const bool byStrassen = algorithm_ == Algorithm::Strassen;
+    using enum ProductTiling::Kernel;
+    const auto plainKernel = algorithm_ == Algorithm::Packed ? Strips : Any;
     const ProductTiling tiling(planner, {a_.batches.count(), rows_, planner.output().shape.back(), depth_},
-                               finishing_.nanosecondsPerElement(), byStrassen);
+                               finishing_.nanosecondsPerElement(), byStrassen ? Strassen : plainKernel);
     return tiling.step(byStrassen ? "strassen matmul" : "matmul", [*this, tiling](const Frame& frame, size_t index) {
       const ProductTiling::Tile tile = tiling[index];
       for (size_t batch = tile.batches.begin; batch < tile.batches.end; ++batch)

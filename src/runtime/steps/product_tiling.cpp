@@ -23,7 +23,7 @@ constexpr size_t kRowsToHideMemory = 4;
 
 }  // namespace
 
-ProductTiling::ProductTiling(const Planner& planner, Sizes sizes, double epilogueNanoseconds, bool forStrassen)
+ProductTiling::ProductTiling(const Planner& planner, Sizes sizes, double epilogueNanoseconds, Kernel kernel)
     : rowsOutermost_(1.5 * sizes.rows * (sizes.depth + sizes.columns) > 1.0 * sizes.depth * sizes.columns) {
   const auto [batches, rows, columns, depth] = sizes;
   const double elementNanoseconds = (kNanosecondsPerMultiplyAdd * (depth + 4)) + epilogueNanoseconds;
@@ -31,7 +31,7 @@ ProductTiling::ProductTiling(const Planner& planner, Sizes sizes, double epilogu
   nanoseconds_ = columnNanoseconds * roundUp(columns, kPanelWidth) * batches;
   flops_ = 2.0 * batches * rows * columns * depth;
 
-  if (forStrassen) {
+  if (kernel == Kernel::Strassen) {
     // Its sums pay only on large tiles, so threads get as few as will keep them all busy.
     batches_ = {batches, 1};
     rows_ = Tiling::evenly(rows, kernels::kStrassenMaxRows, 2);
@@ -46,7 +46,10 @@ ProductTiling::ProductTiling(const Planner& planner, Sizes sizes, double epilogu
   const size_t cuts = divideUp(tiles, batches);
   // One or two rows are multiplied by four panels at once.
   const size_t granule = rows <= 2 ? 2 * kColumnGranule : kColumnGranule;
-  const size_t fitting = kRightFloats / std::min(depth, kDepthInCache);
+  size_t fitting = kRightFloats / std::min(depth, kDepthInCache);
+  // Weights arrive fastest in long runs, and few rows leave room for a wide result.
+  if (kernel == Kernel::Strips)
+    fitting = std::max(fitting, roundDown(kResultFloats / roundUp(rows, kBlockRows), granule));
   columns_ = Tiling::evenly(columns, rowsOutermost_ ? fitting : std::min(fitting, divideUp(columns, cuts)), granule);
   const size_t rowCuts = divideUp(cuts, columns_.tiles());
   rows_ = Tiling::evenly(

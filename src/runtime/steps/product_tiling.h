@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "kernels/gemm/gemm.h"
 #include "runtime/planner.h"
@@ -30,7 +31,14 @@ class ProductTiling {
     Range columns;
   };
 
-  ProductTiling(const Planner& planner, Sizes sizes, double epilogueNanoseconds, bool forStrassen = false);
+  enum class Kernel : uint8_t {
+    Any,
+    /// `gemm` on plain rows and packed weights, which it takes a strip at a time.
+    Strips,
+    Strassen,
+  };
+
+  ProductTiling(const Planner& planner, Sizes sizes, double epilogueNanoseconds, Kernel kernel = Kernel::Any);
 
   [[nodiscard]] Tile operator[](size_t tile) const;
   /// The step that calls `run` on each of these tiles.
