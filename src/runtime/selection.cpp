@@ -24,10 +24,6 @@ constexpr size_t kShallowChannels = 16;
 constexpr size_t kPixelsWorthStreaming = 20;
 constexpr size_t kFloatsWorthStreaming = 32 << 10;
 
-bool fitsInRing(const Window& window, size_t channels) {
-  return ringFloats(window, kLeastDepthwisePixels, channels) <= kMaxRingFloats;
-}
-
 bool isDepthwise(const op::Conv& conv, const Shape& input, const Shape& output) {
   // A channel multiplier takes a copy of the input with as many channels as the output.
   const bool copyFits = input[3] == output[3] || 1.0 * elementCount(input, 0, 3) * output[3] <= kMaxCopyElements;

@@ -55,4 +55,8 @@ constexpr double ringFloats(const Window& window, size_t pixels, size_t channels
 inline constexpr size_t kLeastDepthwisePixels = 14;
 inline constexpr size_t kLeastDepthwiseChannels = 16;
 
+constexpr bool fitsInRing(const Window& window, size_t channels) {
+  return ringFloats(window, kLeastDepthwisePixels, channels) <= kMaxRingFloats;
+}
+
 }  // namespace webnn

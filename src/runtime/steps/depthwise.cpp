@@ -19,6 +19,8 @@ constexpr double kNanosecondsPerTap = 0.045;
 constexpr double kNanosecondsPerValue = 0.15;
 /// A ring of this size stays in the first-level cache.
 constexpr size_t kRingFloatsInCache = 6 << 10;
+/// An input that lies in memory is read faster in runs this long, even if the ring then leaves that cache.
+constexpr size_t kChannelsInRun = 256;
 /// Each band computes again the input rows that it shares with the next, so bands are few.
 constexpr size_t kBandsPerThread = 2;
 static_assert(kernels::kDirectScratchBytes + (3 * kMaxRingFloats * sizeof(float)) <= kScratchBytes);
@@ -58,9 +60,16 @@ class Bands {
   }
 
  private:
+  [[nodiscard]] size_t channelsToKeepTogether() const {
+    const size_t channels = conv_.geometry.output.channels;
+    if (after_) return channels;
+    const size_t run = std::min(channels, kChannelsInRun);
+    return !before_ && fitsInRing(conv_.geometry.window, run) ? run : kLeastDepthwiseChannels;
+  }
+
   void cut(const Planner& planner) {
     const auto& [in, out, window, groups] = conv_.geometry;
-    const size_t leastChannels = after_ ? out.channels : kLeastDepthwiseChannels;
+    const size_t leastChannels = channelsToKeepTogether();
     size_t width = out.width;
     while (ringFloats(window, width, leastChannels) > kMaxRingFloats) width = divideUp(width, 2);
     pixels_ = Tiling::evenly(out.width, width);
