@@ -20,7 +20,7 @@ using Address = uint32_t;
 
 template <typename T>
 T* pointerAt(Address address) {
-  return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
+  return reinterpret_cast<T*>(address);
 }
 
 inline Address addressOf(const void* pointer) { return reinterpret_cast<Address>(pointer); }

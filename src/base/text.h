@@ -15,7 +15,7 @@ namespace webnn {
 /// One argument of `format`. It borrows what it is given.
 class Printable {
  public:
-  // NOLINTBEGIN(google-explicit-constructor): arguments convert at the call.
+  // Implicit, so that arguments convert at the call.
   Printable(std::integral auto value) : value_(static_cast<int64_t>(value)) {}
   Printable(double value) : value_(value) {}
   Printable(const char* value) : value_(std::string_view(value)) {}
@@ -24,7 +24,6 @@ class Printable {
   Printable(DataType value) : value_(nameOf(value)) {}
   Printable(const Shape& value) : value_(&value) {}
   Printable(const TensorType& value) : value_(&value) {}
-  // NOLINTEND(google-explicit-constructor)
 
   void appendTo(std::string& text) const;
 

@@ -78,7 +78,7 @@ class Scheduler {
 
   [[nodiscard]] uint32_t slotOf(ValueId id) const { return placement_.tensors[id].ref.slot; }
 
-  // NOLINTNEXTLINE(misc-no-recursion): at most two nodes are streamed in a row.
+  // The recursion is shallow: at most two nodes are streamed in a row.
   [[nodiscard]] Planner plannerFor(ValueId id) const {
     const Node& node = graph_[id];
     const auto tensorOf = [&](ValueId value) {

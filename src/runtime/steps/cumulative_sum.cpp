@@ -9,7 +9,7 @@
 namespace webnn {
 namespace {
 
-// NOLINTNEXTLINE(misc-no-recursion): each level is over a hundred times shorter.
+// The recursion is shallow: each level is over a hundred times shorter.
 void planScan(kernels::Scan scan, DataType dataType, const Lines& lines, Ref source, Ref target, Planner& planner) {
   const size_t bytes = bytesOf(dataType);
   const bool isCut = lines.chunks() > 1;
