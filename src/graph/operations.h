@@ -141,9 +141,10 @@ struct Conv {
   Window window;
   uint32_t groups;
 
-  /// The runtime picks the algorithm, and puts the filter through Pack as that needs. But an Integer convolution comes
-  /// from a pass, and takes (Pairs, QuantizedWeights…), with runs of two codes and one block.
-  enum class Algorithm : uint8_t { Gemm, Depthwise, Winograd, Strassen, Integer };
+  /// The runtime picks the algorithm, and puts the filter through Pack as that needs. But the last two come from a
+  /// pass, with QuantizedWeights of one block: (Pairs, QuantizedWeights…) in runs of two codes, and (Quads,
+  /// QuantizedWeights…, int32 column sums, x's zero point) in runs of four codes, which are signed.
+  enum class Algorithm : uint8_t { Gemm, Depthwise, Winograd, Strassen, OfPairs, OfQuads };
   Algorithm algorithm = Algorithm::Gemm;
   /// The result is never stored whole: the one convolution that reads it computes it, a band of rows at a time.
   bool streamed = false;
@@ -196,6 +197,9 @@ struct BlockMatMul {
 /// (codes, zeroPoint): 8-bit codes less their one zero point, as int16, two to each element of an int32 result.
 struct Pairs {};
 
+/// (codes): uint8 codes, four to each element of an int32 result.
+struct Quads {};
+
 /// (x [batch… depth… N]): each matrix cut into panels of columns, as [batch… panels depth width].
 struct Pack {
   uint32_t batchAxes;
@@ -209,7 +213,7 @@ namespace webnn {
   X(Input), X(Constant), X(Elementwise), X(Quantize), X(Dequantize), X(Nibbles), X(Reshape), X(Transpose), X(Slice), \
       X(Concat), X(Pad), X(Triangular), X(Gather), X(GatherElements), X(GatherNd), X(ScatterElements), X(ScatterNd), \
       X(Reduce), X(ArgReduce), X(CumulativeSum), X(Softmax), X(Normalize), X(Pool), X(Resample), X(MatMul), X(Conv), \
-      X(ConvTranspose), X(View), X(Map), X(Pack), X(Attention), X(BlockMatMul), X(Pairs)
+      X(ConvTranspose), X(View), X(Map), X(Pack), X(Attention), X(BlockMatMul), X(Pairs), X(Quads)
 
 #define WEBNN_TYPE(name) op::name
 using Operation = std::variant<WEBNN_OPERATIONS(WEBNN_TYPE)>;

@@ -63,7 +63,7 @@ std::optional<ValueId> gatherCodes(Graph& graph, ValueId id, uint32_t axis) {
 
 class Products {
  public:
-  explicit Products(Graph& graph) : graph_(graph) {}
+  Products(Graph& graph, bool allowsQuads) : graph_(graph), allowsQuads_(allowsQuads) {}
 
   std::optional<ValueId> rewrite(ValueId id) {
     const Node& node = graph_[id];
@@ -88,7 +88,7 @@ class Products {
     if (conv != nullptr || (blocks != 1 && depth / blocks % run != 0) || depth > QuantizedWeights::kMaxDepth)
       return std::nullopt;
     const uint32_t blockSize = blocks == 1 ? roundUp(depth, QuantizedWeights::kDepthMultiple) : depth / blocks;
-    const Packed packed = pack(node.inputs[1], *weights, run, blockSize);
+    const Packed packed = pack(node.inputs[1], *weights, {run, blockSize});
     return graph_.add(op::BlockMatMul{weights->bits, blockSize},
                       {node.inputs[0], packed.codes, packed.zeroPoints, packed.scales}, node.type);
   }
@@ -97,27 +97,49 @@ class Products {
   /// Shallower convolutions are faster in float32, and their weights are small.
   static constexpr uint32_t kLeastIntegerChannels = 8;
 
-  struct Packed {
+  /// Their column sums are taken through an int32 copy, which must stay within the size that validation allows.
+  static constexpr uint32_t kMostWeightsInQuads = 1 << 28;
+
+  struct Form {
     uint32_t run = 0;
+    uint32_t depthMultiple = 0;
+    bool isQuads = false;
+
+    bool operator==(const Form&) const = default;
+  };
+
+  struct Packed {
+    Form form;
     uint32_t columns = 0;
     ValueId codes = 0;
     ValueId zeroPoints = 0;
     ValueId scales = 0;
+    /// Only for quads: the sum of each column's codes, less their zero point.
+    ValueId columnSums = 0;
   };
 
   /// Weights that several nodes share are packed once.
-  Packed pack(ValueId source, const QuantizedValue& weights, uint32_t run, uint32_t depthMultiple) {
+  Packed pack(ValueId source, const QuantizedValue& weights, Form form) {
     const uint32_t columns = graph_.shapeOf(source).back();
     packed_.resize(graph_.size());
     Packed& packed = packed_[unshaped(graph_, source)];
-    if (packed.run == run && packed.columns == columns) return packed;
+    if (packed.form == form && packed.columns == columns) return packed;
     const auto parameter = [&](ValueId blocks) {
       return inPanels(graph_, forEachColumn(graph_, blocks, columns), 1, 1);
     };
-    ValueId codes = inPanels(graph_, unsignedCodes(graph_, weights.codes, weights.bits), run, depthMultiple);
-    if (weights.bits == 4) codes = graph_.add(op::Nibbles{}, {codes}, {Uint4, graph_.shapeOf(codes)});
-    return packed = {run, columns, codes, parameter(unsignedCodes(graph_, weights.zeroPoint, weights.bits)),
-                     parameter(weights.scale)};
+    ValueId codes = unsignedCodes(graph_, weights.codes, weights.bits);
+    const ValueId zeroPoints = unsignedCodes(graph_, weights.zeroPoint, weights.bits);
+    packed = {form, columns, 0, parameter(zeroPoints), parameter(weights.scale)};
+    if (form.isQuads) {
+      const ValueId zeros = cast(graph_, forEachColumn(graph_, zeroPoints, columns), Int32);
+      const ValueId centred = apply(graph_, Function::Sub, {cast(graph_, codes, Int32), zeros});
+      packed.columnSums = graph_.add(op::Reduce{Reduction::Sum, {0}}, {centred}, {Int32, {1, columns}});
+      codes = apply(graph_, Function::Sub, {codes, scalar(graph_, Uint8, 128)});
+    }
+    packed.codes = inPanels(graph_, codes, form.run, form.depthMultiple);
+    if (weights.bits == 4)
+      packed.codes = graph_.add(op::Nibbles{}, {packed.codes}, {Uint4, graph_.shapeOf(packed.codes)});
+    return packed;
   }
 
   /// A product of matrices is the convolution of one row of pixels with a filter of one tap.
@@ -127,25 +149,32 @@ class Products {
                  ? type.shape
                  : Shape{1, 1, static_cast<uint32_t>(type.count() / type.shape.back()), type.shape.back()};
     };
-    Shape pairs = asImage(graph_.typeOf(x.codes));
-    pairs[3] /= 2;
-    const ValueId input = graph_.add(op::Pairs{}, {unpacked(graph_, x.codes), x.zeroPoint}, {Int32, pairs});
-    const Packed packed = pack(node.inputs[1], weights, 2, 2);
-    const ValueId scales = apply(graph_, Function::Mul, {packed.scales, reshape(graph_, x.scale, {})});
-    const op::Conv conv{node.is<op::Conv>() ? node.as<op::Conv>()->window : Window{}, 1, op::Conv::Algorithm::Integer};
-    return reshape(graph_,
-                   graph_.add(conv, {input, packed.codes, packed.zeroPoints, scales}, {Float32, asImage(node.type)}),
-                   node.type.shape);
+    TensorType words{Int32, asImage(graph_.typeOf(x.codes))};
+    const bool isQuads =
+        allowsQuads_ && words.shape[3] % 4 == 0 && graph_.typeOf(weights.codes).count() <= kMostWeightsInQuads;
+    const uint32_t run = isQuads ? 4 : 2;
+    words.shape[3] /= run;
+    const Packed packed = pack(node.inputs[1], weights, {run, run, isQuads});
+    const ValueId input = isQuads ? graph_.add(op::Quads{}, {unsignedCodes(graph_, x.codes, x.bits)}, words)
+                                  : graph_.add(op::Pairs{}, {unpacked(graph_, x.codes), x.zeroPoint}, words);
+    Values inputs{input, packed.codes, packed.zeroPoints,
+                  apply(graph_, Function::Mul, {packed.scales, reshape(graph_, x.scale, {})})};
+    if (isQuads) inputs.insert(inputs.end(), {packed.columnSums, unsignedCodes(graph_, x.zeroPoint, x.bits)});
+
+    using enum op::Conv::Algorithm;
+    const op::Conv conv{node.is<op::Conv>() ? node.as<op::Conv>()->window : Window{}, 1, isQuads ? OfQuads : OfPairs};
+    return reshape(graph_, graph_.add(conv, inputs, {Float32, asImage(node.type)}), node.type.shape);
   }
 
   Graph& graph_;
+  bool allowsQuads_;
   std::vector<Packed> packed_;
 };
 
 }  // namespace
 
-void keepQuantized(Graph& graph) {
-  Products products(graph);
+void keepQuantized(Graph& graph, bool allowsQuads) {
+  Products products(graph, allowsQuads);
   Rewriter::sweep(graph, [&](Rewriter& /*rewriter*/, ValueId id) {
     const Node& node = graph[id];
     if (node.isConstant) return id;

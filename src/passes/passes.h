@@ -13,7 +13,8 @@ void widenFloat16(Graph& graph);
 void recognizePatterns(Graph& graph);
 
 /// Lets products, convolutions and gathers read quantised constants as they are, in place of their float32 form.
-void keepQuantized(Graph& graph);
+/// `allowsQuads` says that the processor can multiply bytes without widening them.
+void keepQuantized(Graph& graph, bool allowsQuads);
 
 /// Turns a transposed convolution with few output channels, whose windows tile the output, into one product with a
 /// column for each tap and channel.

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "graph/dump.h"
+#include "kernels/quantized/quads.h"
 #include "passes/passes.h"
 #include "passes/rewriter.h"
 #include "runtime/placement.h"
@@ -24,7 +25,7 @@ Schedule compile(Graph graph, const CompileOptions& options) {
 
   widenFloat16(graph);
   if (options.allows(Patterns)) recognizePatterns(graph);
-  if (options.allows(Quantized)) keepQuantized(graph);
+  if (options.allows(Quantized)) keepQuantized(graph, kernels::multipliesQuadsExactly());
   expandQuantization(graph);
   reached("lowered");
 

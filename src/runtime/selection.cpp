@@ -90,7 +90,7 @@ class Selection {
     if (auto* product = std::get_if<op::MatMul>(&node.operation)) {
       selectProduct(*product, node);
     } else if (auto* conv = std::get_if<op::Conv>(&node.operation)) {
-      if (conv->algorithm == Algorithm::Integer) return id;
+      if (conv->algorithm == Algorithm::OfPairs || conv->algorithm == Algorithm::OfQuads) return id;
       selectConv(*conv, node);
       if (options_.allows(Optimization::Bands)) streamInput(rewriter, *conv, node);
     } else {

@@ -85,6 +85,16 @@ WEBNN_INLINE F32 multiplyAdd(F32 a, F32 b, F32 c) {
 #endif
 }
 
+/// Adds to each lane of `sums` the four products of its bytes in `a`, which are signed, and in `b`. What bytes of `b`
+/// over 127 give depends on the processor. Only the relaxed build has it.
+WEBNN_INLINE I32 dotQuads([[maybe_unused]] I32 a, [[maybe_unused]] I32 b, [[maybe_unused]] I32 sums) {
+#ifdef __wasm_relaxed_simd__
+  return wasm_i32x4_relaxed_dot_i8x16_i7x16_add(a, b, sums);
+#else
+  __builtin_trap();
+#endif
+}
+
 /// `x < floor ? floor : x`, in one instruction. A NaN in `x` comes through; one in `floor` does not.
 WEBNN_INLINE F32 atLeast(F32 x, F32 floor) { return __builtin_wasm_pmax_f32x4(x, floor); }
 

@@ -4,13 +4,17 @@ import { listOf, rangeOf } from '../operators/plain.mjs';
 import { finished, inLayout } from './layers.mjs';
 import { operand } from './surroundings.mjs';
 
-/** Dequantised codes of the whole range, with a scale and a zero point for each of `blocks`, that come to about `magnitude`. */
+/**
+ * Dequantised codes of the whole range, with a scale and a zero point for each of `blocks`, that come to about
+ * `magnitude`. Some are symmetric, with every zero point in the middle.
+ */
 export function dequantized(g, dataType, shape, blocks, { magnitude = 1, constant = true } = {}) {
   const [low, high] = rangeOf(dataType).map(Number);
   const codes = { dataType, kind: () => BigInt(g.integer(low, high)) };
   const step = magnitude / (high - low);
   const scale = g.leaf(blocks, { constant, kind: values.between(step, 2 * step) });
-  return g.dequantizeLinear(g.leaf(shape, { ...codes, constant }), scale, g.leaf(blocks, { ...codes, constant }));
+  const zeroPoints = g.chance(0.3) ? { dataType, kind: () => BigInt((low + high + 1) / 2) } : codes;
+  return g.dequantizeLinear(g.leaf(shape, { ...codes, constant }), scale, g.leaf(blocks, { ...zeroPoints, constant }));
 }
 
 /** Weights [K N], stored that way, or transposed, or in blocks as ONNX Runtime's MatMulNBits has them. */

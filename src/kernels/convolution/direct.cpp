@@ -68,7 +68,7 @@ void convolveDirect(const ConvGeometry& geometry, const float* input, Panels fil
   const size_t tapCount = geometry.window.taps();
   auto* zeros = reinterpret_cast<float*>(scratch);
   auto* starts = reinterpret_cast<const float**>(zeros + kMaxDepth);
-  fillZeros({zeros, 0, 1, std::min(depth, kMaxDepth)});
+  fillBytes(finish.padding, {zeros, 0, 1, std::min(depth, kMaxDepth)});
 
   const size_t tapsAtOnce = depth <= kMaxDepth && depth == tapDepth ? kMaxTaps : 1;
   const size_t pixelsAtOnce = roundUp(divideUp(result.rows, divideUp(result.rows, kMaxPixels)), kBlockRows);

@@ -12,6 +12,7 @@ namespace {
 
 using simd::F32;
 using simd::unroll;
+using enum Finish::Elements;
 
 /// Longer sums are added up in parts, which keeps them accurate and keeps a block of rows in the first-level cache.
 constexpr size_t kMaxDepth = 1024;
@@ -29,16 +30,17 @@ struct Product {
   Lookahead::Leg ahead;
 };
 
-template <bool kInteger>
+template <Finish::Elements kElements>
 WEBNN_INLINE F32 accumulate(F32 a, F32 b, F32 sum) {
-  if constexpr (kInteger) return wasm_i32x4_add(wasm_i32x4_dot_i16x8(a, b), sum);
+  if constexpr (kElements == Pairs) return wasm_i32x4_add(wasm_i32x4_dot_i16x8(a, b), sum);
+  if constexpr (kElements == Quads) return simd::dotQuads(b, a, sum);
   return simd::multiplyAdd(a, b, sum);
 }
 
 /// Multiplies kRows rows by `columns`, which are cut into kPanels shares, a panel of each at a time. Only where there
 /// is one share may its last panel be partial. It is short and never inlined, since V8 swaps in optimised code only
 /// between calls.
-template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
+template <size_t kRows, size_t kPanels, size_t kPace = 0, Finish::Elements kElements = Floats>
 [[gnu::noinline]] void multiplyPanels(const Product& product, Range columns) {
   constexpr size_t kVectors = 2 * kPanels;
   const size_t depthStride = kPace != 0 ? kPanelWidth : product.b.depthStride;
@@ -50,7 +52,7 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
     const auto offsetOf = [&](size_t v) { return (v / 2 * share) + (v % 2 * 4); };
     std::array<std::array<F32, kVectors>, kRows> sums;
     unroll<kVectors>([&](auto v) {
-      const F32 start = kInteger ? F32{} : product.finish.biasAt(column + offsetOf(v));
+      const F32 start = kElements == Floats ? product.finish.biasAt(column + offsetOf(v)) : F32{};
       unroll<kRows>([&](auto r) { sums[r][v] = start; });
     });
 
@@ -74,14 +76,14 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
         unroll<kVectors>([&](auto v) { weights[v] = simd::load(b + (v / 2 * shareStride) + (v % 2 * 4)); });
         unroll<kRows>([&](auto r) {
           const F32 a = simd::splat(rows[r][k]);
-          unroll<kVectors>([&](auto v) { sums[r][v] = accumulate<kInteger>(a, weights[v], sums[r][v]); });
+          unroll<kVectors>([&](auto v) { sums[r][v] = accumulate<kElements>(a, weights[v], sums[r][v]); });
         });
         b += depthStride;
       } while (++k != 0);
       starts += product.a.stride;
     } while (--pieces != 0);
 
-    if constexpr (kInteger) {
+    if constexpr (kElements == Pairs) {
       unroll<kVectors>([&](auto v) {
         const F32 scale = simd::load(product.finish.scales + column + offsetOf(v));
         const F32 bias = product.finish.biasAt(column + offsetOf(v));
@@ -91,11 +93,13 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
     }
     if (const Rows addend = product.finish.addend; addend.data != nullptr) {
       unroll<kRows>([&](auto r) {
-        unroll<kVectors>(
-            [&](auto v) { sums[r][v] += simd::load(addend.data + (r * addend.stride) + column + offsetOf(v)); });
+        unroll<kVectors>([&](auto v) {
+          const F32 term = simd::load(addend.data + (r * addend.stride) + column + offsetOf(v));
+          sums[r][v] = kElements == Quads ? F32(wasm_i32x4_add(sums[r][v], term)) : sums[r][v] + term;
+        });
       });
     }
-    if (product.clamps) {
+    if (kElements != Quads && product.clamps) {
       const F32 lowest = simd::splat(product.finish.lowest);
       const F32 highest = simd::splat(product.finish.highest);
       unroll<kRows>([&](auto r) {
@@ -113,16 +117,17 @@ template <size_t kRows, size_t kPanels, size_t kPace = 0, bool kInteger = false>
 
 using Microkernel = void (*)(const Product&, Range);
 
-/// A dot product takes a register for itself.
-constexpr size_t kIntegerRows = std::min<size_t>(kBlockRows, 5);
+/// A dot product of pairs takes a register for itself.
+constexpr size_t kPairRows = std::min<size_t>(kBlockRows, 5);
 
-template <size_t kCount, size_t kPace, bool kInteger = false>
+template <size_t kCount, size_t kPace, Finish::Elements kElements = Floats>
 constexpr auto kByRows = []<size_t... kIndex>(std::index_sequence<kIndex...>) {
-  return std::array<Microkernel, kCount>{multiplyPanels<kIndex + 1, 1, (kIndex >= 3 ? kPace : 0), kInteger>...};
+  return std::array<Microkernel, kCount>{multiplyPanels<kIndex + 1, 1, (kIndex >= 3 ? kPace : 0), kElements>...};
 }(std::make_index_sequence<kCount>{});
 
 WEBNN_INLINE Microkernel microkernelFor(const Product& product, size_t rows) {
-  if (product.finish.scales != nullptr) return kByRows<kIntegerRows, 0, true>[rows - 1];
+  if (product.finish.elements == Pairs) return kByRows<kPairRows, 0, Pairs>[rows - 1];
+  if (simd::kRelaxed && product.finish.elements == Quads) return kByRows<kBlockRows, 0, Quads>[rows - 1];
   if (product.ahead.pace == Lookahead::kSlowPace) return kByRows<kBlockRows, Lookahead::kSlowPace>[rows - 1];
   if (product.ahead.pace == Lookahead::kQuickPace) return kByRows<kBlockRows, Lookahead::kQuickPace>[rows - 1];
   return kByRows<kBlockRows, 0>[rows - 1];
@@ -130,7 +135,7 @@ WEBNN_INLINE Microkernel microkernelFor(const Product& product, size_t rows) {
 
 /// One or two rows need more columns at once, to have enough independent sums. Gives the columns that it has done.
 WEBNN_INLINE size_t multiplyFewRows(const Product& product, size_t rows, size_t columns) {
-  if (rows > 2 || product.finish.scales != nullptr) return 0;
+  if (rows > 2 || product.finish.elements != Floats) return 0;
   const size_t group = 4 / rows * kPanelWidth;
   const size_t done = roundDown(columns, group);
   // Packed panels follow each other, so each share is one long run of memory. Others lie side by side.
@@ -153,7 +158,7 @@ WEBNN_INLINE void storePartialPanel(const Product& product, size_t rows, Range c
 void multiplyBlocks(Product& product, Rows plain, const Matrix& result, Lookahead& lookahead) {
   // Blocks of nearly one height, so that none is too short to keep the multipliers busy.
   const size_t blocks =
-      product.finish.scales != nullptr ? divideUp(result.rows, kIntegerRows) : divideUp(result.rows, kBlockRows);
+      product.finish.elements == Pairs ? divideUp(result.rows, kPairRows) : divideUp(result.rows, kBlockRows);
   const size_t shortest = result.rows / blocks;
   const size_t taller = result.rows % blocks;
   const size_t turns = product.a.pieces * product.depth * divideUp(result.columns, kPanelWidth);
@@ -186,7 +191,7 @@ void multiplyBlocks(Product& product, Rows plain, const Matrix& result, Lookahea
   const size_t units = isPieced ? a.pieces : depth;
   const size_t total = a.pieces * depth;
   const size_t partUnits =
-      total <= kMaxDepth || finish.scales != nullptr ? units : divideUp(units, divideUp(total, kMaxDepth));
+      total <= kMaxDepth || finish.elements == Pairs ? units : divideUp(units, divideUp(total, kMaxDepth));
   for (size_t unit = 0; unit < units; unit += partUnits) {
     const size_t count = std::min(partUnits, units - unit);
     Product product{
@@ -234,6 +239,7 @@ Finish Finish::from(size_t row, size_t column) const {
 
 Finish Finish::partial(const Matrix& result, bool first, bool last) const {
   Finish part = first ? Finish{.bias = bias, .addend = addend} : Finish{.addend = {result.data, result.stride}};
+  part.elements = elements;
   part.scales = scales;
   if (last) {
     part.lowest = lowest;

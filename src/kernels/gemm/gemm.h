@@ -50,8 +50,20 @@ struct Panels {
 
 /// What is done to sums while they are in registers: `clamp(bias[column] + sum + addend[row][column])`.
 struct Finish {
-  /// If set, each element of both matrices is not a float but two int16. Their products are summed exactly, and then
-  /// multiplied by the scale of their column.
+  /// What the 32 bits of an element of either matrix hold. Integer products are summed exactly.
+  enum class Elements : uint8_t {
+    Floats,
+    /// Two int16. A sum is multiplied by the scale of its column.
+    Pairs,
+    /// Four bytes, unsigned on the left and signed on the right. The addend and the result are int32, and there is no
+    /// bias or bound.
+    Quads,
+  };
+
+  Elements elements = Elements::Floats;
+  /// Each byte of a convolution's padding.
+  uint8_t padding = 0;
+  /// For pairs.
   const float* scales = nullptr;
   const float* bias = nullptr;
   /// It may be the result itself.

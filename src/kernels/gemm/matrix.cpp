@@ -19,8 +19,9 @@ WEBNN_INLINE void fill(Matrix target, auto valueAt) {
 
 }  // namespace
 
-void fillZeros(Matrix target) {
-  fill(target, [](size_t /*row*/, size_t /*column*/) { return simd::F32{}; });
+void fillBytes(uint8_t byte, Matrix target) {
+  const auto value = std::bit_cast<simd::F32>(simd::splat(byte));
+  fill(target, [=](size_t /*row*/, size_t /*column*/) { return value; });
 }
 
 void copyRows(Rows source, Matrix target) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace webnn::kernels {
 
@@ -19,7 +20,8 @@ struct Matrix {
   size_t columns;
 };
 
-void fillZeros(Matrix target);
+void fillBytes(uint8_t byte, Matrix target);
+inline void fillZeros(Matrix target) { fillBytes(0, target); }
 void copyRows(Rows source, Matrix target);
 
 }  // namespace webnn::kernels

@@ -44,6 +44,7 @@ struct ConvOperands {
 /// Takes in the convolutions that are streamed into it, and the one that it is streamed into, if `planner` is that.
 void planDepthwise(Planner& planner);
 void planWinograd(Planner& planner);
-void planIntegerConv(Planner& planner);
+void planConvOfPairs(Planner& planner);
+void planConvOfQuads(Planner& planner);
 
 }  // namespace webnn

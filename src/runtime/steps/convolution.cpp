@@ -40,8 +40,10 @@ void plan(const op::Conv& conv, Planner& planner) {
     planDepthwise(planner);
   } else if (conv.algorithm == op::Conv::Algorithm::Winograd) {
     planWinograd(planner);
-  } else if (conv.algorithm == op::Conv::Algorithm::Integer) {
-    planIntegerConv(planner);
+  } else if (conv.algorithm == op::Conv::Algorithm::OfPairs) {
+    planConvOfPairs(planner);
+  } else if (conv.algorithm == op::Conv::Algorithm::OfQuads) {
+    planConvOfQuads(planner);
   } else {
     planAsProduct(planner);
   }

@@ -1,10 +1,9 @@
-// Products with quantised weights. A tile decodes the weights that it needs into scratch memory, a strip at a time.
+// Products of floats by quantised weights. A tile decodes the weights that it needs into scratch memory, a strip at a
+// time.
 #include <algorithm>
 
-#include "kernels/convolution/direct.h"
 #include "kernels/quantized/blocks.h"
-#include "kernels/quantized/pairs.h"
-#include "runtime/steps/conv_operands.h"
+#include "runtime/steps/finishing.h"
 #include "runtime/steps/product_tiling.h"
 #include "runtime/steps/steps.h"
 
@@ -16,11 +15,6 @@ using kernels::Matrix;
 using op::QuantizedWeights;
 
 static_assert(QuantizedWeights::kPanelWidth == kPanelWidth);
-
-/// The most that is decoded at once.
-constexpr size_t kStripFloats = 128 << 10;
-static_assert(QuantizedWeights::kMaxIntegerDepth / 2 * kPanelWidth <= kStripFloats);
-static_assert(kernels::kDirectScratchBytes + (kStripFloats * sizeof(float)) <= kScratchBytes);
 
 /// Up to here it is quicker to multiply each row by the codes than to decode them.
 constexpr size_t kFewRows = 3;
@@ -86,48 +80,6 @@ void plan(const op::BlockMatMul& product, Planner& planner) {
                     }
                     finishing.afterKernel(frame, block, tile.rows.begin, tile.columns.begin);
                   }));
-}
-
-void plan(const op::Pairs& /*pairs*/, Planner& planner) {
-  constexpr double kNanosecondsPerCode = 0.05;
-  const Tensor& codes = planner.input(0);
-  const Tiling tiling = planner.split(codes.count(), kNanosecondsPerCode, 64);
-  planner.add({.name = "widen codes",
-               .tiles = tiling.tiles(),
-               .nanoseconds = codes.count() * kNanosecondsPerCode,
-               .run = [tiling, isSigned = !isUnsigned(codes.dataType), from = codes.ref,
-                       zeroPoint = planner.input(1).ref, to = planner.output().ref](const Frame& frame, size_t tile) {
-                 const Range part = tiling[tile];
-                 kernels::pairValues(frame.at<uint8_t>(from) + part.begin, *frame.at<uint8_t>(zeroPoint), isSigned,
-                                     part.size(), frame.at<int16_t>(to) + part.begin);
-               }});
-}
-
-void planIntegerConv(Planner& planner) {
-  const ConvOperands conv(planner, Finishing::InKernel::All);
-  const kernels::Images& out = conv.geometry.output;
-  const ProductTiling tiling(planner, {1, out.pixels(), out.channels, conv.depth()},
-                             conv.finishing.nanosecondsPerElement());
-  Step step = tiling.step("int8 product", [=, zeroPoints = planner.input(2).ref, scales = planner.input(3).ref](
-                                              const Frame& frame, size_t index) {
-    const ProductTiling::Tile tile = tiling[index];
-    const size_t pairs = conv.depth();
-    const size_t stripWidth = roundDown(kStripFloats / pairs, kPanelWidth);
-    auto* decoded = reinterpret_cast<float*>(frame.scratch + kernels::kDirectScratchBytes);
-    for (size_t column = tile.columns.begin; column < tile.columns.end; column += stripWidth) {
-      const Range strip{column, std::min(column + stripWidth, tile.columns.end)};
-      kernels::pairWeights(frame.at<uint8_t>(conv.filter) + (2 * column * pairs),
-                           frame.at<uint8_t>(zeroPoints) + column, panelsOf(strip).size(), pairs,
-                           reinterpret_cast<int16_t*>(decoded));
-      kernels::Finish finish = conv.finishing.inKernel(frame, tile.rows.begin, column);
-      finish.scales = frame.at<float>(scales) + column;
-      const Matrix block = conv.block(frame, tile.rows, strip);
-      conv.multiply(frame, 0, kernels::Panels::packed(decoded, pairs), finish, tile.rows.begin, block);
-      conv.finishing.afterKernel(frame, block, tile.rows.begin, column);
-    }
-  });
-  step.flops *= 2;
-  planner.add(std::move(step));
 }
 
 }  // namespace webnn

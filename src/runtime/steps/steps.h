@@ -30,6 +30,7 @@ void plan(const op::Pool& pool, Planner& planner);
 void plan(const op::Resample& resample, Planner& planner);
 
 void plan(const op::Pairs& pairs, Planner& planner);
+void plan(const op::Quads& quads, Planner& planner);
 
 // These run the node's program as an epilogue, and take the strides that runtime/placement.cpp allows them.
 void plan(const op::Pack& pack, Planner& planner);
