@@ -16,7 +16,7 @@
 
 namespace webnn::parallel {
 
-// Words that threads contend for have their own cache lines.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): words that threads contend for have their own cache lines.
 class Pool {
  public:
   static constexpr size_t kMaxThreads = 16;

@@ -60,6 +60,7 @@ void planCopy(const Tensor& source, const Tensor& target, Planner& planner) {
     if (index + 2 < outer) {
       std::swap(loops[index], loops[index + 1]);
     } else {
+      // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no 4-bit type gets here.
       axes[index].least = kLeastSourceBytes / (run * bytes);
     }
   }

@@ -28,6 +28,7 @@ bool coversAxis(const WindowAxis& window, size_t inputSize, size_t outputSize) {
 
 void addSlide(Planner& planner, const Slide& slide, size_t rows, size_t outputSize, Ref from, Ref to) {
   const size_t bytes = bytesOf(slide.dataType);
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no 4-bit type gets here.
   const std::array<BoxAxis, 3> axes{{{rows}, {outputSize}, {slide.innerBytes / bytes, 64}}};
   addBoxStep(planner, "pool", axes, bytes * nanosecondsPerOutputByte(slide), [=](const Frame& frame, const Range* box) {
     const size_t inner = slide.innerBytes;

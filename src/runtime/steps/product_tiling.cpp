@@ -13,6 +13,8 @@ using kernels::kPanelWidth;
 
 constexpr size_t kRightFloats = 32 << 10;
 constexpr size_t kStrassenColumns = 384;
+/// The most weights in one of its tiles, which cannot be interrupted to let a page draw.
+constexpr size_t kStrassenWeights = 2048 * kStrassenColumns;
 constexpr size_t kResultFloats = 16 << 10;
 /// Longer sums are taken in parts of about this depth.
 constexpr size_t kDepthInCache = 1024;
@@ -36,7 +38,8 @@ ProductTiling::ProductTiling(const Planner& planner, Sizes sizes, double epilogu
     batches_ = {batches, 1};
     rows_ = Tiling::evenly(rows, kernels::kStrassenMaxRows, 2);
     const size_t others = batches * rows_.tiles();
-    const size_t tiles = roundUp(others * divideUp(columns, kStrassenColumns), planner.threads());
+    const size_t widest = std::min(kStrassenColumns, kStrassenWeights / depth);
+    const size_t tiles = roundUp(others * divideUp(columns, widest), planner.threads());
     columns_ = Tiling::evenly(columns, divideUp(columns, tiles / others), 2 * kColumnGranule);
     return;
   }

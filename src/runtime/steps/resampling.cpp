@@ -22,6 +22,7 @@ void plan(const op::Resample& resample, Planner& planner) {
                                        {input.shape[x], output.shape[x]},
                                        elementCount(input.shape, y + 1, x),
                                        pixel * bytes};
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no 4-bit type gets here.
   const size_t columnsThatFit = kernels::kMaxResampledRowBytes / resampling.pixelBytes;
   const std::array<BoxAxis, 5> axes{{
       {elementCount(input.shape, 0, y)},
