@@ -12,7 +12,7 @@ namespace {
 constexpr size_t kMaxPixels = 24 * kBlockRows;
 constexpr size_t kTableStride = kMaxPixels + 4;
 constexpr size_t kMaxTaps = 64;
-/// The length of the row of zeros that padding points to.
+/// The length of the row that padding points to.
 constexpr size_t kMaxDepth = 8192;
 static_assert(((kTableStride * kMaxTaps) + kMaxDepth) * sizeof(float) <= kDirectScratchBytes);
 
@@ -32,7 +32,7 @@ WEBNN_INLINE void point(const float** starts, size_t count, const float* first, 
 }
 
 /// Writes, for each of `taps` in turn, where each of `pixels` reads it.
-void pointAtWindows(const ConvGeometry& geometry, const float* input, const float* zeros, Range pixels, Range taps,
+void pointAtWindows(const ConvGeometry& geometry, const float* input, const float* padding, Range pixels, Range taps,
                     const float** starts) {
   const auto& [in, out, window, groups] = geometry;
   for (size_t pixel = pixels.begin; pixel < pixels.end;) {
@@ -48,13 +48,13 @@ void pointAtWindows(const ConvGeometry& geometry, const float* input, const floa
       while (inside.size() != 0 && isPadding(inside.begin)) ++inside.begin;
       while (inside.size() != 0 && isPadding(inside.end - 1)) --inside.end;
       // Each run may spill into the next, so they are written in order.
-      point(run, inside.begin, zeros, 0);
+      point(run, inside.begin, padding, 0);
       if (inside.size() != 0) {
         const float* first =
             input + in.offsetOf(line / out.height, inY, left + (int64_t{inside.begin} * window.x.stride));
         point(run + inside.begin, inside.size(), first, window.x.stride * in.pixelStride);
       }
-      point(run + inside.end, count - inside.end, zeros, 0);
+      point(run + inside.end, count - inside.end, padding, 0);
     }
     pixel += count;
   }
@@ -66,9 +66,9 @@ void convolveDirect(const ConvGeometry& geometry, const float* input, Panels fil
                     const Finish& finish, Matrix result, std::byte* scratch) {
   const size_t depth = geometry.groupDepth();
   const size_t tapCount = geometry.window.taps();
-  auto* zeros = reinterpret_cast<float*>(scratch);
-  auto* starts = reinterpret_cast<const float**>(zeros + kMaxDepth);
-  fillBytes(finish.padding, {zeros, 0, 1, std::min(depth, kMaxDepth)});
+  auto* padding = reinterpret_cast<float*>(scratch);
+  auto* starts = reinterpret_cast<const float**>(padding + kMaxDepth);
+  fillBytes(finish.padding, {padding, 0, 1, std::min(depth, kMaxDepth)});
 
   const size_t tapsAtOnce = depth <= kMaxDepth && depth == tapDepth ? kMaxTaps : 1;
   const size_t pixelsAtOnce = roundUp(divideUp(result.rows, divideUp(result.rows, kMaxPixels)), kBlockRows);
@@ -80,7 +80,7 @@ void convolveDirect(const ConvGeometry& geometry, const float* input, Panels fil
       const Range taps{tap, std::min(tap + tapsAtOnce, tapCount)};
       for (size_t channel = 0; channel < depth; channel += kMaxDepth) {
         const bool last = taps.end == tapCount && channel + kMaxDepth >= depth;
-        pointAtWindows(geometry, input + channel, zeros, pixels, taps, starts);
+        pointAtWindows(geometry, input + channel, padding, pixels, taps, starts);
         gemm(PiecedRows{starts, kTableStride, taps.size()}, filter.from((tap * tapDepth) + channel, 0),
              std::min(kMaxDepth, depth - channel), finish.from(row, 0).partial(block, tap + channel == 0, last), block);
       }

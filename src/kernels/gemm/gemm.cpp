@@ -145,15 +145,6 @@ WEBNN_INLINE size_t multiplyFewRows(const Product& product, size_t rows, size_t 
   return done;
 }
 
-WEBNN_INLINE void storePartialPanel(const Product& product, size_t rows, Range columns) {
-  float* target = product.result + columns.begin;
-  const size_t last = columns.size() > 4 ? columns.size() - 4 : 0;
-  for (const float* row = product.spare; rows != 0; --rows, row += kPanelWidth, target += product.resultStride) {
-    simd::storeFirst(target, simd::load(row), columns.size());
-    if (last != 0) simd::store(target + last, simd::load(row + last));
-  }
-}
-
 /// Takes all rows over the whole of `b`. `product` comes with all but its rows, which are `plain` if that is set.
 void multiplyBlocks(Product& product, Rows plain, const Matrix& result, Lookahead& lookahead) {
   // Blocks of nearly one height, so that none is too short to keep the multipliers busy.
@@ -161,7 +152,7 @@ void multiplyBlocks(Product& product, Rows plain, const Matrix& result, Lookahea
       product.finish.elements == Pairs ? divideUp(result.rows, kPairRows) : divideUp(result.rows, kBlockRows);
   const size_t shortest = result.rows / blocks;
   const size_t taller = result.rows % blocks;
-  const size_t turns = product.a.pieces * product.depth * divideUp(result.columns, kPanelWidth);
+  const size_t turns = turnsOf(kBlockRows, result.columns, product.a.pieces * product.depth);
   const Range partial{roundDown(result.columns, kPanelWidth), result.columns};
   std::array<float, kBlockRows * kPanelWidth> spare;
   product.spare = spare.data();
@@ -177,7 +168,8 @@ void multiplyBlocks(Product& product, Rows plain, const Matrix& result, Lookahea
     }
     product.ahead = lookahead.take(turns);
     microkernelFor(product, rows)(product, {multiplyFewRows(product, rows, result.columns), result.columns});
-    if (partial.size() != 0) storePartialPanel(product, rows, partial);
+    if (partial.size() != 0)
+      copyRows({spare.data(), kPanelWidth}, {product.result + partial.begin, result.stride, rows, partial.size()});
     if (plain.data == nullptr) product.a.starts += rows;
     product.result += rows * result.stride;
     if (product.finish.addend.data != nullptr) product.finish.addend.data += rows * product.finish.addend.stride;
